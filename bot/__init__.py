@@ -1,0 +1,1 @@
+"""The application: command line, config, case workflow, platforms, sources and the queue page."""

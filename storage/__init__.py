@@ -1,0 +1,1 @@
+"""The tables and every query. Queries take a connection and return typed records."""
