@@ -1,0 +1,1 @@
+"""Mastodon and X behind one protocol. Only the adapters import the client libraries."""
