@@ -1,0 +1,1 @@
+"""Finding the rated claim that a post repeats."""
