@@ -1,0 +1,220 @@
+"""An article as sentences, each with its role. Drafting and checking share one reading per article."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import lru_cache
+
+import numpy as np
+
+from model import pretrained
+from model.pretrained import Floats
+from model.records import FactCheck
+from model.text import URL, sentences, squeeze
+
+MAX_CHARACTERS = 60_000
+"""Of a longer text, the start and the end are read: fact-checks put their findings there."""
+
+
+class Role(StrEnum):
+    FINDING = "finding"
+    """What the article itself says or cites. Only these may be a reason, or back a draft."""
+    MYTH = "myth"
+    """Quotes or reports the claim under review."""
+    FURNITURE = "furniture"
+    """Headings, bylines, credits, appeals and embedded posts."""
+    CORRECTION = "correction"
+    """A notice about the article's own earlier versions."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    index: int
+    paragraph: int
+    text: str
+    role: Role
+    quoted: bool = False
+    """Mostly someone's words: inside quotation marks, or in a block that a colon introduces."""
+    ruling: bool = False
+    """In the article's closing section, under a heading such as "Our ruling"."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    claim: str
+    """The rated claim, or the title where the article gives no claim."""
+    sentences: tuple[Sentence, ...]
+    _vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def findings(self) -> list[Sentence]:
+        return [sentence for sentence in self.sentences if sentence.role is Role.FINDING]
+
+    @property
+    def vectors(self) -> Floats:
+        """One unit-length row for each sentence. `embed` on a shortlist is several times cheaper."""
+        return self.embed(range(len(self.sentences)))
+
+    def embed(self, indices: Sequence[int]) -> Floats:
+        return self.embed_texts([self.sentences[index].text for index in indices])
+
+    def embed_texts(self, texts: Sequence[str]) -> Floats:
+        """One unit-length row for each text, each computed once for this article."""
+        if missing := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
+            self._vectors.update(zip(missing, pretrained.embed(missing, max_tokens=96), strict=True))
+        return np.stack([self._vectors[text] for text in texts]) if texts else np.zeros((0, 0), np.float32)
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+NEGATION = _any(r"\b(?:not?|never|none|neither|nor|nothing|nobody|nowhere|cannot)\b", r"n['’]t\b")
+REFUTATION = _any(
+    r"\b(?:false(?:ly|hoods?)?|fake[ds]?|hoax(?:es)?|bogus|untrue|incorrect(?:ly)?|inaccurate(?:ly)?)\b",
+    r"\b(?:fabricat|mislead|misquot|miscaption|misattribut|misrepresent|exaggerat|debunk|satir|parod)\w+",
+    r"\b(?:doctored|altered|edited|manipulated|photoshopped|made[- ]up|invented|fiction(?:al)?"
+    r"|wrong(?:ly)?)\b",
+    r"\b(?:baseless|unfounded|unsupported|unproven|scam|AI-generated|artificial intelligence|deepfake)\b",
+    r"\b(?:out of context|actually|in fact|in reality|outdated)\b",
+)
+_RULING = re.compile(
+    r"(?:our|the) (?:ruling|rating|verdict|conclusion)|conclusions?|verdict|in (?:sum|summary|short)"
+    r"|(?:the )?bottom line|summing up",
+    re.IGNORECASE,
+)
+_FURNITURE = _any(
+    r"^(?:about this rating|advertisement|share (?:this|the facts|on)|sources?:|related:|by [\w .'-]{3,40}$)",
+    r"^\(?(?:photo|image|video|screenshot|picture)(?: credit| courtesy| via| by|:)",
+    r"^\(?(?:read|see|learn|find out) (?:more|also|our|the full)\b",
+    r"\b(?:click here|subscribe to our|sign up for our|our newsletter|all rights reserved|donate (?:now"
+    r"|today))",
+    r"\b(?:we use cookies|cookie policy|follow us on|support our work|become a member|getty images)\b",
+    r"\bflagged as part of\b|\bour partnership with\b|\bthird[- ]party fact[- ]?checking (?:scheme|program)",
+    r"\bthis (?:article|story|fact[- ]?check) is (?:part of|available)\b|\bcontributed to this (?:report"
+    r"|story)",
+    r"\bpic\.twitter\.com/|\(@\w+\)|\bby u/\w|\bview this post on\b|\ba post shared by\b",
+    r"^(?-i:(?:MOSTLY |HALF )?(?:TRUE|FALSE)|PANTS ON FIRE)\W+the statement\b",
+)
+_CORRECTION = _any(
+    r"^[(\[]?(?:corrections?|clarification|updated?s?|editor['’]?s['’]? note)\b[^.:]{0,40}(?:[:—–]|\d{4}|$)",
+    r"\b(?:earlier|previous|original|initial) version of (?:this|the|our) (?:article|story|fact|item|report"
+    r"|piece)",
+    r"\b(?:this|the) (?:article|story|fact[- ]?check|item|report|piece) (?:has been|was) "
+    r"(?:updated|corrected|amended|changed|revised)",
+    r"\bwe(?: have|['’]ve)? (?:updated|corrected|amended|revised) (?:this|the|our)\b",
+)
+_SPREADS = _any(
+    r"\b(?:claim(?:s|ed|ing)?|alleg(?:es|ed|edly|ing|ations?)|purport\w*|supposed(?:ly)?|rumou?r(?:s|ed)?)\b",
+    r"\b(?:circulat\w+|went viral|going viral|asserts?|asserted|accus(?:es|ed|ing)|seemingly)\b",
+    r"\b(?:posts?|memes?|headlines?|captions?|stor(?:y|ies)|tweets?|e-?mails?|ads?|bloggers?|users?"
+    r"|readers?)\b"
+    r"[^.]{0,60}\b(?:sa(?:ys?|id|ying)|reads?|wrote|state[sd]|suggest\w*|declar\w+|ask(?:s|ed)|shared"
+    r"|went on)\b",
+    r"\baccording to (?:the|a|an|one|this) (?:\w+ ){0,2}(?:post|meme|story|rumou?r|e-?mail|ad|hoax"
+    r"|headline)\b",
+    r"\b(?:reads?|says?|said|states?) (?:the|a|an|one) (?:[\w.,]+ ){0,4}(?:post|meme|headline|caption"
+    r"|story)\b",
+)
+_SAYS = _any(r"\b(?:sa(?:ys?|id|ying)|wrote|writes|tweet(?:s|ed)|told|state[sd]|argu(?:es|ed)|reported)\b")
+_SOURCE_LINE = re.compile(
+    r"(?<=[”\"])\s+[A-Z][^“”\".!?]{2,70}?,? (?:\d{1,2} )?[A-Z][a-z]{2,8} 20\d\d\b(?=\s+[A-Z“\"\d£]|\s*$)"
+)
+_STOP = frozenset(
+    """a about after all also an and any are as at be been being but by can could did do does for from had
+    has have he her him his how i if in into is it its just may more most of on one or our out over said say
+    says she so some such than that the their them then there these they this those to up us was we were what
+    when where which while who will with would you your not no s t""".split()  # noqa: SIM905
+)
+
+
+def content_words(text: str) -> set[str]:
+    """Rough stems of the words that carry meaning, for measuring overlap."""
+    words = re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text.lower())
+    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:7] for word in words if word not in _STOP}
+
+
+def tidy(text: str) -> str:
+    """Text without garbled characters and the stray spaces that removed links leave."""
+    import ftfy
+
+    text = squeeze(text if text.isascii() and "&" not in text else ftfy.fix_text(text, uncurl_quotes=False))
+    text = re.sub(r"\s*\(\s*archived(?: here)?\s*\)|[\u200b\u202a-\u202e\u2066-\u2069]", "", text)
+    return re.sub(r"(?<=[(\[“]) | (?=[,;:!?)\]”]|\.(?![.\w]| \.)|['’]s\b)", "", text)
+
+
+@lru_cache(maxsize=256)
+def read(article: FactCheck) -> Reading:
+    claim = tidy(article.claim or article.title)
+    disputed = article.verdict.side != "true"
+    result: list[Sentence] = []
+    ruling = False
+    introducer: Role | None = None
+    for number, paragraph in enumerate(_paragraphs(article.text)):
+        ruling = ruling or bool(_RULING.fullmatch(paragraph.rstrip(":.")))
+        parts = sentences(paragraph)
+        shares = list(_quoted_shares(parts))
+        roles = [
+            _role(text, share, claim if disputed else "", stated=bool(article.claim))
+            for text, share in zip(parts, shares, strict=True)
+        ]
+        if roles[0] is Role.CORRECTION:
+            roles = [Role.CORRECTION] * len(parts)
+        # A quotation goes on being the myth in the sentences and the block that follow its report.
+        tainted = Role.MYTH in roles
+        for text, share, role in zip(parts, shares, roles, strict=True):
+            if role is Role.FINDING and ((share > 0.6 and tainted) or introducer is Role.MYTH):
+                role = Role.MYTH
+            quoted = share > 0.6 or introducer is not None
+            result.append(Sentence(len(result), number, text, role, quoted, ruling))
+        introducer = None
+        if paragraph.endswith(":") and not _RULING.fullmatch(paragraph[:-1]):
+            introducer = Role.MYTH if _SPREADS.search(parts[-1]) else roles[-1]
+    return Reading(claim, tuple(result))
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    if len(text) > MAX_CHARACTERS:
+        text = text[: MAX_CHARACTERS // 2] + "\n" + text[-MAX_CHARACTERS // 2 :]
+    for line in text.splitlines():
+        # Some publishers run a quoted claim, its source and their own first sentence together.
+        for part in _SOURCE_LINE.sub(lambda found: f"\n{found[0]}\n", tidy(line)).splitlines():
+            if part := part.strip():
+                yield re.sub(r"(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]* )", " ", part)
+
+
+def _quoted_shares(parts: list[str]) -> Iterator[float]:
+    """The share of each sentence that lies inside quotation marks, which may span sentences."""
+    inside = False
+    for text in parts:
+        count = 0
+        for position, character in enumerate(text):
+            if character in "“”":
+                inside = character == "“"
+            elif character == '"':
+                inside = position == 0 or (text[position - 1] in " ([" and position < len(text) - 1)
+            count += inside
+        yield count / len(text)
+
+
+def _role(text: str, quoted_share: float, disputed_claim: str, *, stated: bool) -> Role:
+    if _CORRECTION.search(text):
+        return Role.CORRECTION
+    heading = not re.search(r"[.!?:…][\"'’”)\]]*$", text) and len(text.split()) < 12
+    if heading or _FURNITURE.search(text) or len(URL.sub("", text)) < 4:
+        return Role.FURNITURE
+    if not disputed_claim:
+        return Role.FINDING
+    own_words = re.sub(r"[“\"][^“”\"]*(?:[”\"]|$)", " ", text) if quoted_share < 0.95 else ""
+    negates = bool(NEGATION.search(own_words)) and not (stated and NEGATION.search(disputed_claim))
+    if negates or REFUTATION.search(own_words):
+        return Role.FINDING
+    wanted = content_words(disputed_claim)
+    overlap = len(wanted & content_words(text)) / max(len(wanted), 3)
+    if _SPREADS.search(own_words) and (overlap >= 0.2 or quoted_share > 0.2):
+        return Role.MYTH
+    if overlap >= 0.5 and (quoted_share > 0.3 or _SAYS.search(own_words)):
+        return Role.MYTH
+    same_figures = all(word in content_words(text) for word in wanted if word[0].isdigit())
+    return Role.MYTH if overlap >= 0.8 and stated and same_figures else Role.FINDING
