@@ -1,0 +1,63 @@
+"""Posts that cases are about."""
+
+from collections.abc import Collection
+from dataclasses import fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, Boolean, Column, Connection, Integer, Table, UniqueConstraint
+
+from storage.records import Post, StoredPost
+from storage.schema import Time, metadata, record, text_column
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *(text_column(field.name) for field in fields(Post) if field.type is str),
+    *(Column(field.name, Boolean, nullable=False) for field in fields(Post) if field.type is bool),
+    Column("created_at", Time),
+    Column("edited_at", Time),
+    Column("links", JSON, nullable=False),
+    Column("reach", Integer, nullable=False),
+    Column("version", Integer, nullable=False, default=1),
+    Column("fetched_at", Time, nullable=False),
+    Column("gone_at", Time),
+    UniqueConstraint("platform", "platform_id"),
+)
+
+
+def _post(row: Any) -> StoredPost:
+    return record(StoredPost, row, links=tuple(row["links"]))
+
+
+def get(db: Connection, post_id: int) -> StoredPost:
+    return get_many(db, [post_id])[post_id]
+
+
+def get_many(db: Connection, ids: Collection[int]) -> dict[int, StoredPost]:
+    return {row["id"]: _post(row) for row in db.execute(posts.select().where(posts.c.id.in_(ids))).mappings()}
+
+
+def find(db: Connection, platform: str, platform_id: str) -> StoredPost | None:
+    query = posts.select().where(posts.c.platform == platform, posts.c.platform_id == platform_id)
+    row = db.execute(query).mappings().first()
+    return None if row is None else _post(row)
+
+
+def save(db: Connection, post: Post, now: datetime) -> tuple[StoredPost, bool]:
+    """Add or refresh a post, and say whether that made a new version of a known one.
+
+    Callers use `bot.workflow.changes.save_post`, which also sends the post's cases back.
+    """
+    values = {field.name: getattr(post, field.name) for field in fields(Post)} | {"fetched_at": now}
+    old = find(db, post.platform, post.platform_id)
+    if old is None:
+        return _post(db.execute(posts.insert().values(values).returning(posts)).mappings().one()), False
+    update = posts.update().where(posts.c.id == old.id)
+    new = _post(db.execute(update.values(values | {"gone_at": None}).returning(posts)).mappings().one())
+    watched = ("text", "content_warning", "visibility", "latest_id", "edited_at")
+    if all(getattr(old, name) == getattr(new, name) for name in watched):
+        return new, False
+    db.execute(update.values(version=old.version + 1))
+    return get(db, old.id), True
