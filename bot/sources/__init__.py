@@ -1,0 +1,1 @@
+"""Reading the outside world: one guarded fetcher, and readers for pages, feeds and archives."""
