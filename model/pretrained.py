@@ -4,7 +4,6 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.errors import ModelError
+from model.names import names
 
 log = logging.getLogger(__name__)
 
@@ -22,18 +22,6 @@ ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 _TOKENS_PER_BATCH = 2048
 # One model call at a time: tokenizers are not thread-safe, and each call already uses every core.
 _lock = threading.RLock()
-
-
-@dataclass
-class Names:
-    """The model for each job: a name on the Hugging Face hub, or a folder."""
-
-    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    entailment: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-
-
-names = Names()
 
 
 def embed(texts: Sequence[str], *, max_tokens: int = 128, name: str | None = None) -> Floats:
