@@ -24,7 +24,7 @@ Address = Annotated[str, AfterValidator(_address)]
 Name = Annotated[str, AfterValidator(_name)]
 
 
-class Streams(Section):
+class StreamsSettings(Section):
     """Posts that link fact-checks or false claims. Nothing is watched until a timeline or search is set."""
 
     mastodon_hashtags: tuple[Name, ...] = Field((), description="Hashtags whose timelines are read.")
