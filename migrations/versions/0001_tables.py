@@ -84,6 +84,47 @@ def upgrade() -> None:
         sa.UniqueConstraint("platform", "platform_id", name=op.f("uq_posts_platform_platform_id")),
     )
     op.create_table(
+        "stream_posts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("platform_id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("latest_id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=False),
+        sa.Column("author_handle", sa.Text(), nullable=False),
+        sa.Column("visibility", sa.Text(), nullable=False),
+        sa.Column("content_warning", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("parent_id", sa.Text(), nullable=False),
+        sa.Column("quoted_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("author_is_bot", sa.Boolean(), nullable=False),
+        sa.Column("author_refuses_bots", sa.Boolean(), nullable=False),
+        sa.Column("author_allows_indexing", sa.Boolean(), nullable=False),
+        sa.Column("has_media", sa.Boolean(), nullable=False),
+        sa.Column("summons_bot", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=True),
+        sa.Column("edited_at", sa.DateTime(), nullable=True),
+        sa.Column("links", sa.JSON(), nullable=False),
+        sa.Column("reach", sa.Integer(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("answers_id", sa.Integer(), nullable=True),
+        sa.Column("fingerprint", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["answers_id"], ["stream_posts.id"], name=op.f("fk_stream_posts_answers_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_stream_posts")),
+        sa.UniqueConstraint("platform", "platform_id", name=op.f("uq_stream_posts_platform_platform_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_stream_posts_answers_id"), "stream_posts", ["answers_id"], unique=False)
+    op.create_index(op.f("ix_stream_posts_due_at"), "stream_posts", ["due_at"], unique=False)
+    op.create_index(op.f("ix_stream_posts_fingerprint"), "stream_posts", ["fingerprint"], unique=False)
+    op.create_index(op.f("ix_stream_posts_seen_at"), "stream_posts", ["seen_at"], unique=False)
+    op.create_table(
         "claims",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("article_id", sa.Integer(), nullable=False),
@@ -136,6 +177,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_member_tokens")),
     )
     op.create_table(
+        "stream_pages",
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_stream_pages_article_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("identity", name=op.f("pk_stream_pages")),
+    )
+    op.create_index(op.f("ix_stream_pages_article_id"), "stream_pages", ["article_id"], unique=False)
+    op.create_index(op.f("ix_stream_pages_due_at"), "stream_pages", ["due_at"], unique=False)
+    op.create_table(
         "cases",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -178,6 +234,44 @@ def upgrade() -> None:
     op.create_index(op.f("ix_cases_claim_id"), "cases", ["claim_id"], unique=False)
     op.create_index(op.f("ix_cases_state_updated_at"), "cases", ["state", "updated_at"], unique=False)
     op.create_index(op.f("ix_cases_subject_id"), "cases", ["subject_id"], unique=False)
+    op.create_table(
+        "embeddings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("claim_id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["claim_id"], ["claims.id"], name=op.f("fk_embeddings_claim_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_embeddings")),
+        sa.UniqueConstraint("claim_id", name=op.f("uq_embeddings_claim_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "stream_links",
+        sa.Column("post_id", sa.Integer(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["identity"], ["stream_pages.identity"], name=op.f("fk_stream_links_identity")
+        ),
+        sa.ForeignKeyConstraint(
+            ["post_id"], ["stream_posts.id"], name=op.f("fk_stream_links_post_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("post_id", "identity", name=op.f("pk_stream_links")),
+    )
+    op.create_index(op.f("ix_stream_links_identity"), "stream_links", ["identity"], unique=False)
+    op.create_table(
+        "stream_shares",
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("posts", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["identity"], ["stream_pages.identity"], name=op.f("fk_stream_shares_identity")
+        ),
+        sa.PrimaryKeyConstraint("identity", "day", name=op.f("pk_stream_shares")),
+    )
     op.create_table(
         "audit",
         sa.Column("id", sa.Integer(), nullable=False),
