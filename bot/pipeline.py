@@ -1,0 +1,79 @@
+"""From a post and an article to checked drafts. Nothing here knows of cases."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.desk import Desk
+from bot.errors import EXPECTED
+from model.records import Assessment, Check, Draft, FactCheck, Voice
+
+log = logging.getLogger(__name__)
+
+DRAFTS = 3
+_RANK = {"supported": 0, "review": 1, "contradicted": 2}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What a reply must answer."""
+
+    post: str | None
+    article: FactCheck
+    asked: bool = False
+    public: bool = False
+    """Whether the post's words may be sent to an outside service."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    draft: Draft
+    check: Check
+
+
+def voice(desk: Desk) -> Voice:
+    wording = desk.settings.voice
+    return Voice(opener=wording.opener, sign_off=wording.sign_off, disclosure=wording.disclosure)
+
+
+def assess(desk: Desk, article: FactCheck) -> Assessment:
+    """Assess the article's claim. These are the publisher's words, so they may be searched for."""
+    from bot.evidence import assess_claim
+
+    claim = article.claim or article.title
+    return assess_claim(desk, claim, article=article) if claim else Assessment()
+
+
+def check(desk: Desk, request: Request, texts: Sequence[str]) -> list[Check]:
+    from model.audit import check_drafts
+
+    try:
+        assessment = assess(desk, request.article)
+    except EXPECTED as error:
+        assessment = Assessment(failed_sources=(str(error),))
+    return check_drafts(
+        texts,
+        request.article,
+        post=request.post,
+        asked=request.asked,
+        assessment=assessment,
+        voice=voice(desk),
+    )
+
+
+def draft(
+    desk: Desk, request: Request, fits: Callable[[str], bool], *, earlier: str | None = None
+) -> list[Checked]:
+    """Checked drafts, best first. `earlier` is the desk's last public reply for this claim."""
+    from model.drafting import write_drafts
+
+    post = request.post or ""
+    drafts = write_drafts(
+        post, request.article, fits=fits, asked=request.asked, voice=voice(desk), count=DRAFTS
+    )
+    if earlier and fits(earlier):
+        drafts = [Draft(text=earlier, origin="desk"), *(item for item in drafts if item.text != earlier)]
+    results = map(Checked, drafts, check(desk, request, [item.text for item in drafts]))
+    ranked = sorted(results, key=lambda result: _RANK[result.check.status])
+    # Contradicted drafts are shown only when there is nothing else, so that their findings explain why.
+    return [result for result in ranked if result.check.status != "contradicted"] or ranked

@@ -1,0 +1,1 @@
+"""Sending approved replies, exactly once."""

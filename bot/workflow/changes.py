@@ -1,0 +1,36 @@
+"""What a changed post or article does to the cases that rest on it.
+
+Drafts and approvals hold for one version of each, so a pending case goes back for fresh drafts and checks.
+"""
+
+from bot.desk import Desk
+from bot.workflow.states import UNSENT, move
+from storage import audit, cases, posts
+from storage.records import Case, Post, State, StoredPost
+from storage.store import Connection
+
+
+def send_back(db: Connection, desk: Desk, case: Case, reason: str, *, actor: str = "") -> Case:
+    """Cancel any approval and ask for new drafts. The latest member's edit is kept and checked again."""
+    return move(db, desk, case, State.LINKED, "send back", actor=actor, detail=reason, warnings=[reason])
+
+
+def save_post(db: Connection, desk: Desk, post: Post) -> StoredPost:
+    """Add or refresh a post."""
+    stored, changed = posts.save(db, post, desk.now())
+    for case in cases.about_post(db, stored.id) if changed else ():
+        if case.state in (State.LINKED, State.REVIEW, *UNSENT):
+            send_back(db, desk, case, "The post was edited, or its visibility changed.")
+        elif case.state == State.OPEN:
+            cases.update(db, case.id, matched_through=None)
+    return stored
+
+
+def article_changed(db: Connection, desk: Desk, article_id: int, reason: str, *, actor: str = "") -> None:
+    """Hold the pending replies that cite an article, and flag the posted ones for a second look."""
+    for case in cases.citing(db, article_id):
+        if case.state in (State.LINKED, State.REVIEW, *UNSENT):
+            send_back(db, desk, case, reason, actor=actor)
+        elif case.state == State.POSTED:
+            cases.update(db, case.id, problem=f"{reason} If the reply is now wrong, retract or correct it.")
+            audit.add(db, desk.now(), "article changed", actor=actor, case_id=case.id, detail=reason)
