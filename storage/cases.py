@@ -20,11 +20,14 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    text,
 )
 
 from storage.articles import claims
 from storage.records import Case, State
 from storage.schema import Time, Words, metadata, record, text_column
+
+_HAS_PROBLEM = text("problem != ''")
 
 cases = Table(
     "cases",
@@ -56,6 +59,7 @@ cases = Table(
     Column("updated_at", Time, nullable=False),
     CheckConstraint(column("state").in_([state.value for state in State]), name="state"),
     Index(None, "state", "updated_at"),
+    Index("ix_cases_with_problem", "state", sqlite_where=_HAS_PROBLEM, postgresql_where=_HAS_PROBLEM),
 )
 
 

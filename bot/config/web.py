@@ -12,9 +12,15 @@ class WebSettings(Section):
     port: int = Field(8642, ge=0, le=65535, description="The port to listen on.")
     public_url: str = Field(
         "",
-        pattern=r"^(https?://\S+)?$",
-        description="The address that members use, if a TLS proxy is in front.",
+        pattern=r"^(https?://[^\s/]+/?)?$",
+        description="The address that members use, without a path, if a TLS proxy is in front.",
     )
+    proxy: str = Field(
+        "127.0.0.1",
+        min_length=1,
+        description="With public_url: the proxy's IP address, whose X-Forwarded-For header is believed.",
+    )
+    session_days: int = Field(30, ge=1, le=365, description="How long a sign-in lasts.")
 
     @property
     def url(self) -> str:
