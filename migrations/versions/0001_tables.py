@@ -40,6 +40,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
     )
     op.create_table(
+        "login_attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name_digest", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_login_attempts")),
+    )
+    op.create_index(op.f("ix_login_attempts_at"), "login_attempts", ["at"], unique=False)
+    op.create_table(
         "members",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -125,6 +134,14 @@ def upgrade() -> None:
     op.create_index(op.f("ix_stream_posts_fingerprint"), "stream_posts", ["fingerprint"], unique=False)
     op.create_index(op.f("ix_stream_posts_seen_at"), "stream_posts", ["seen_at"], unique=False)
     op.create_table(
+        "x_spend",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("mills", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "kind", "item", name=op.f("pk_x_spend")),
+    )
+    op.create_table(
         "claims",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("article_id", sa.Integer(), nullable=False),
@@ -192,6 +209,17 @@ def upgrade() -> None:
     op.create_index(op.f("ix_stream_pages_article_id"), "stream_pages", ["article_id"], unique=False)
     op.create_index(op.f("ix_stream_pages_due_at"), "stream_pages", ["due_at"], unique=False)
     op.create_table(
+        "web_sessions",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("browser", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_web_sessions_member_id")),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_web_sessions")),
+    )
+    op.create_index(op.f("ix_web_sessions_member_id"), "web_sessions", ["member_id"], unique=False)
+    op.create_table(
         "cases",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -234,6 +262,14 @@ def upgrade() -> None:
     op.create_index(op.f("ix_cases_claim_id"), "cases", ["claim_id"], unique=False)
     op.create_index(op.f("ix_cases_state_updated_at"), "cases", ["state", "updated_at"], unique=False)
     op.create_index(op.f("ix_cases_subject_id"), "cases", ["subject_id"], unique=False)
+    op.create_index(
+        "ix_cases_with_problem",
+        "cases",
+        ["state"],
+        unique=False,
+        sqlite_where=sa.text("problem != ''"),
+        postgresql_where=sa.text("problem != ''"),
+    )
     op.create_table(
         "embeddings",
         sa.Column("id", sa.Integer(), nullable=False),
