@@ -16,9 +16,13 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("publisher", sa.Text(), nullable=False),
         sa.Column("published", sa.Date(), nullable=True),
-        sa.Column("text", sa.Text(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("edited", sa.JSON(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
         sa.UniqueConstraint("identity", name=op.f("uq_articles_identity")),
     )
@@ -28,6 +32,20 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_cursors")),
     )
+    op.create_table(
+        "downloads",
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("is_sitemap", sa.Boolean(), nullable=False),
+        sa.Column("followed", sa.Boolean(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("identity", name=op.f("pk_downloads")),
+    )
+    op.create_index(op.f("ix_downloads_due_at"), "downloads", ["due_at"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("name", sa.Text(), nullable=False),
@@ -93,6 +111,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("platform", "platform_id", name=op.f("uq_posts_platform_platform_id")),
     )
     op.create_table(
+        "sources",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("etag", sa.Text(), nullable=False),
+        sa.Column("modified", sa.Text(), nullable=False),
+        sa.Column("page_token", sa.Text(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.Column("succeeded_at", sa.DateTime(), nullable=True),
+        sa.Column("not_before", sa.DateTime(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_sources")),
+    )
+    op.create_table(
         "stream_posts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("platform", sa.Text(), nullable=False),
@@ -142,6 +174,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("day", "kind", "item", name=op.f("pk_x_spend")),
     )
     op.create_table(
+        "article_aliases",
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["article_id"], ["articles.id"], name=op.f("fk_article_aliases_article_id")),
+        sa.PrimaryKeyConstraint("identity", name=op.f("pk_article_aliases")),
+    )
+    op.create_table(
         "claims",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("article_id", sa.Integer(), nullable=False),
@@ -149,6 +188,9 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("rating", sa.Text(), nullable=False),
         sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("source_text", sa.Text(), nullable=False),
+        sa.Column("edited", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["article_id"], ["articles.id"], name=op.f("fk_claims_article_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_claims")),
         sa.UniqueConstraint("article_id", "position", name=op.f("uq_claims_article_id_position")),
@@ -269,6 +311,13 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("problem != ''"),
         postgresql_where=sa.text("problem != ''"),
+    )
+    op.create_table(
+        "claim_appearances",
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("claim_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["claim_id"], ["claims.id"], name=op.f("fk_claim_appearances_claim_id")),
+        sa.PrimaryKeyConstraint("identity", "claim_id", name=op.f("pk_claim_appearances")),
     )
     op.create_table(
         "embeddings",
