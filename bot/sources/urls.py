@@ -94,3 +94,27 @@ def same_site(one: str, other: str) -> bool:
     """Whether two addresses are on one host, or one is on a subdomain of the other's."""
     first, second = sorted((site(one), site(other)), key=len)
     return bool(first) and (first == second or second.endswith("." + first))
+
+
+_PUBLISHERS = {
+    "aap.com.au": "AAP",
+    "afp.com": "AFP",
+    "africacheck.org": "Africa Check",
+    "apnews.com": "AP",
+    "checkyourfact.com": "Check Your Fact",
+    "factcheck.org": "FactCheck.org",
+    "fullfact.org": "Full Fact",
+    "leadstories.com": "Lead Stories",
+    "politifact.com": "PolitiFact",
+    "reuters.com": "Reuters",
+    "snopes.com": "Snopes",
+    "truthorfiction.com": "Truth or Fiction",
+    "usatoday.com": "USA Today",
+    "washingtonpost.com": "The Washington Post",
+}
+
+
+def publisher_of(url: str) -> str:
+    """What to call a publisher that doesn't give its name: a well-known one's own spelling, else its host."""
+    host = site(url)
+    return _PUBLISHERS.get(host) or _PUBLISHERS.get(host.partition(".")[2], host)
