@@ -12,7 +12,7 @@ from bot.desk import Desk
 from bot.errors import NotFound, UserError
 from bot.workflow.states import move
 from model.text import squeeze
-from storage import audit, cases, members, replies
+from storage import audit, cases, logins, members, replies
 from storage.members import Account, Member
 from storage.records import State
 from storage.store import Connection
@@ -98,6 +98,7 @@ def remove_member(desk: Desk, name: str, *, actor: str = "") -> None:
     with desk.store.write() as db:
         member = require_member(db, name)
         members.remove(db, member.id)
+        logins.end_sessions(db, member.id)
         audit.add(db, desk.now(), "remove member", actor=actor, detail=member.name)
         for case in cases.in_states(db, [State.REVIEW, State.APPROVED]):
             reply = replies.get(db, case.id)

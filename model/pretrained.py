@@ -19,6 +19,7 @@ Floats = NDArray[np.float32]
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 """The columns of `entail`'s result."""
 
+_ENCODER, _CLASSIFIER = "AutoModel", "AutoModelForSequenceClassification"
 _TOKENS_PER_BATCH = 2048
 # One model call at a time: tokenizers are not thread-safe, and each call already uses every core.
 _lock = threading.RLock()
@@ -31,16 +32,18 @@ def embed(texts: Sequence[str], *, max_tokens: int = 128, name: str | None = Non
         summed = (output.last_hidden_state.float() * mask.unsqueeze(-1)).sum(1)
         return summed / summed.norm(dim=1, keepdim=True)
 
-    return run(name or names.embedder, "AutoModel", list(texts), max_tokens, mean)
+    return run(name or names.embedder, _ENCODER, list(texts), max_tokens, mean)
 
 
 def entail(pairs: Sequence[tuple[str, str]], *, max_tokens: int = 256, name: str | None = None) -> Floats:
     """For each (premise, hypothesis), the probabilities of entailment, neutral and contradiction."""
-    name, head = name or names.entailment, "AutoModelForSequenceClassification"
+    name = name or names.entailment
     if not pairs:
         return np.zeros((0, 3), np.float32)
-    scores = run(name, head, list(pairs), max_tokens, lambda output, _: output.logits.float().softmax(1))
-    columns = {label.lower(): index for index, label in load(name, head)[1].config.id2label.items()}
+    scores = run(
+        name, _CLASSIFIER, list(pairs), max_tokens, lambda output, _: output.logits.float().softmax(1)
+    )
+    columns = {label.lower(): index for index, label in load(name, _CLASSIFIER)[1].config.id2label.items()}
     try:
         return scores[:, [columns[label] for label in ("entailment", "neutral", "contradiction")]]
     except KeyError:
@@ -49,9 +52,18 @@ def entail(pairs: Sequence[tuple[str, str]], *, max_tokens: int = 256, name: str
 
 def rerank(pairs: Sequence[tuple[str, str]], *, max_tokens: int = 192, name: str | None = None) -> Floats:
     """For each (query, passage), a relevance logit."""
-    head = "AutoModelForSequenceClassification"
-    scores = run(name or names.reranker, head, list(pairs), max_tokens, lambda out, _: out.logits.float())
+    scores = run(
+        name or names.reranker, _CLASSIFIER, list(pairs), max_tokens, lambda out, _: out.logits.float()
+    )
     return scores.reshape(-1)
+
+
+def load_all() -> None:
+    """Load every encoder now, downloading those that aren't on disk."""
+    with _lock:
+        load(names.embedder, _ENCODER)
+        load(names.entailment, _CLASSIFIER)
+        load(names.reranker, _CLASSIFIER)
 
 
 def run(name: str, head: str, inputs: list[Any], max_tokens: int, read: Callable[[Any, Any], Any]) -> Floats:

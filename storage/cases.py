@@ -91,6 +91,12 @@ def in_states(
     return where(db, cases.c.state.in_(states), cases.c.id > after, limit=limit)
 
 
+def before_newest(db: Connection, states: Collection[State], count: int) -> int:
+    """The id after which the newest `count` cases in these states come."""
+    ids = select(cases.c.id).where(cases.c.state.in_(states)).order_by(cases.c.id.desc())
+    return db.scalar(ids.offset(count).limit(1)) or 0
+
+
 def _free(now: datetime) -> ColumnElement[bool]:
     return or_(cases.c.busy_until.is_(None), cases.c.busy_until <= now)
 

@@ -1,5 +1,6 @@
 """Connections and transactions on SQLite or PostgreSQL."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -69,6 +70,28 @@ class Store:
         db.exec_driver_sql(
             "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
         )
+
+    @contextmanager
+    def exclusive(self, name: str, *, wait: bool = False) -> Iterator[bool]:
+        """Whether this thread, alone among all users of the store, holds the name. A crash releases it."""
+        if self.path is not None:
+            from filelock import FileLock, Timeout
+
+            lock = FileLock(self.path.with_name(f"{self.path.name}-locks") / name)
+            try:
+                lock.acquire(blocking=wait)
+            except Timeout:
+                yield False
+                return
+            try:
+                yield True
+            finally:
+                lock.release()
+            return
+        with self.connect() as db:
+            key = f"{_WRITE_LOCK}, {zlib.crc32(name.encode()) >> 1}"
+            function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
+            yield db.exec_driver_sql(f"SELECT {function}({key})").scalar() is not False
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:

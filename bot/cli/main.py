@@ -1,11 +1,11 @@
 """The entry point: gathers the commands and turns expected faults into one line."""
 
 import importlib
-import logging
 import pkgutil
 import sys
 
 import bot.cli
+from bot import logs
 from bot.cli.groups import app
 from bot.cli.output import complain
 from bot.errors import EXPECTED
@@ -15,9 +15,7 @@ for module in pkgutil.iter_modules(bot.cli.__path__, "bot.cli."):
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s")
-    for package in ("bot", "model"):
-        logging.getLogger(package).setLevel(logging.INFO)
+    logs.configure()
     try:
         app()
     except EXPECTED as error:

@@ -25,6 +25,9 @@ class ModelsSettings(Section):
     embedder: str = Field("", description="Embeds sentences and claims.")
     entailment: str = Field("", description="Decides whether a passage backs a sentence.")
     reranker: str = Field("", description="Ranks claims against a post.")
+    wording: str = Field(
+        "", description="A file from `factreply train fcrg`, in place of the shipped wording model."
+    )
 
 
 class ReviewSettings(Section):

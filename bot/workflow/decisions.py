@@ -80,10 +80,10 @@ def approve(
         return view(db, case_id)
 
 
-def undo(desk: Desk, case_id: int, *, actor: str) -> Case:
+def undo(desk: Desk, case_id: int, *, actor: str, revision: int | None = None) -> Case:
     """Take back an approval, or say of a reply that may have been posted that it wasn't."""
     with desk.store.write() as db:
-        seen = view(db, case_id, *UNSENT, State.UNKNOWN)
+        seen = view(db, case_id, *UNSENT, State.UNKNOWN, revision=revision)
         case, reply = seen.case, seen.reply
         if case.state == State.UNKNOWN:
             left = case.updated_at + timedelta(seconds=desk.settings.posting.settle_seconds) - desk.now()

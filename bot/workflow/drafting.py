@@ -1,6 +1,7 @@
 """The slow steps: matching, drafting and checking. Model work runs outside any transaction."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
@@ -12,12 +13,13 @@ from pydantic import TypeAdapter
 from bot import pipeline
 from bot.desk import Desk
 from bot.errors import EXPECTED, UserError
-from bot.limits import checked_draft
+from bot.limits import checked, checked_draft
 from bot.posting.route import route_for
-from bot.workflow.opening import attach
+from bot.workflow.opening import attach, complete
 from bot.workflow.states import load, move
 from bot.workflow.view import View, view
-from model.records import Check
+from model.ratings import verdict_of
+from model.records import Check, Verdict
 from model.text import HANDLE, squeeze
 from storage import articles, cases, drafts, replies
 from storage.records import Case, State
@@ -26,6 +28,8 @@ from storage.store import Connection
 log = logging.getLogger(__name__)
 
 LEASE = timedelta(minutes=2)
+DAEMON_LOCK = "daemon"
+_PATIENCE_TENTHS = 300
 
 
 def request_for(seen: View) -> pipeline.Request:
@@ -93,6 +97,8 @@ def match_case(desk: Desk, case_id: int) -> None:
         with desk.store.read() as db:
             newest = articles.newest_claim_id(db)
         result = match_post(desk, seen.post_text)
+        if result.confident:
+            complete(desk, result.matches[0].claim_id)
         offered = [
             {key: asdict(match)[key] for key in ("claim_id", "url", "score")} for match in result.offered
         ]
@@ -162,6 +168,27 @@ def advance(desk: Desk, case_id: int) -> None:
     draft_case(desk, case_id)
 
 
+def advance_now(desk: Desk, case_id: int, *, leave_to_daemon: bool = False) -> None:
+    """Advance a case for a member who is waiting, also where another worker has just taken it.
+
+    A running daemon has its models loaded, so a command that has yet to load them does better to wait for it.
+    """
+    if leave_to_daemon:
+        with desk.store.exclusive(DAEMON_LOCK) as no_daemon:
+            leave_to_daemon = not no_daemon
+    for waited in range(_PATIENCE_TENTHS):
+        with desk.store.read() as db:
+            case = load(db, case_id)
+            unmatched = (case.matched_through or 0) < articles.newest_claim_id(db)
+        if case.problem or not (case.state == State.LINKED or (case.state == State.OPEN and unmatched)):
+            return
+        held = case.busy_until is not None and case.busy_until > desk.now()
+        if held or (leave_to_daemon and waited < _PATIENCE_TENTHS // 10):
+            time.sleep(0.1)
+        else:
+            advance(desk, case_id)
+
+
 def pending(desk: Desk, limit: int | None = None) -> list[int]:
     """The cases that `advance` has work for, those that wait for drafts first."""
     with desk.store.read() as db:
@@ -213,3 +240,19 @@ def recheck(desk: Desk, case_id: int) -> None:
             drafts.add_check(db, draft.id, as_json(check), desk.now())
         if [draft.check["status"] for draft in seen.drafts] != [check.status for check in checks]:
             move(db, desk, case, State.REVIEW, "recheck", detail="New evidence changed a draft's status.")
+
+
+def rate(desk: Desk, case_id: int, rating: str, *, actor: str) -> None:
+    """Set the rating of a case's claim. That sends every pending case on the claim back for new drafts."""
+    from bot.articles import ClaimEdit, edit_article
+
+    rating = checked(rating, "rating", 200)
+    if verdict_of(rating, desk.settings.articles.ratings) == Verdict.UNRATED and rating.lower() != "unrated":
+        raise UserError(
+            f"“{rating}” is not a rating that I know. Use the publisher's, or one of: {', '.join(Verdict)}."
+        )
+    with desk.store.read() as db:
+        seen = view(db, case_id)
+    if not (seen.article and seen.claim):
+        raise UserError(f"Case {case_id} has no article yet. Link one first.")
+    edit_article(desk, seen.article.id, actor=actor, claims=[ClaimEdit(id=seen.claim.id, rating=rating)])

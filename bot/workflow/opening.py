@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import re
 
 from bot.desk import Desk
 from bot.errors import EXPECTED, Conflict, UserError
@@ -82,12 +81,6 @@ def add(
         raise UserError(f"{error} The post is kept as case {case.id}.") from error
 
 
-def split_ref(ref: str) -> tuple[str, int | None]:
-    """An article's reference without its `#2`, and that number."""
-    numbered = re.fullmatch(r"(.+)#([0-9]{1,3})", ref.strip(), re.DOTALL)
-    return (numbered[1], int(numbered[2])) if numbered else (ref.strip(), None)
-
-
 def pick_claim(claims: list[str], number: int | None, post: str) -> int:
     """The index of the claim with that number or, without one, of the claim nearest the post."""
     if number is not None and not 1 <= number <= len(claims):
@@ -99,21 +92,35 @@ def pick_claim(claims: list[str], number: int | None, post: str) -> int:
     return nearest_claim(post, claims)
 
 
-def link(desk: Desk, case_id: int, ref: str, *, actor: str, allow_files: bool = False) -> Case:
+def link(
+    desk: Desk, case_id: int, ref: str, *, actor: str, allow_files: bool = False, revision: int | None = None
+) -> Case:
     """Link an article by its reference, fetching it if it is new."""
     from bot.articles import add_article
+    from bot.sources.pages import split_ref
 
     with desk.store.read() as db:
-        post = view(db, case_id, *UNDECIDED).post_text
+        post = view(db, case_id, *UNDECIDED, revision=revision).post_text
     address, number = split_ref(ref)
     claims = add_article(desk, address, allow_files=allow_files).claims
     claim = claims[pick_claim([claim.text for claim in claims], number, post)]
-    return link_claim(desk, case_id, claim.id, actor=actor)
+    return link_claim(desk, case_id, claim.id, actor=actor, revision=revision)
 
 
 def link_claim(desk: Desk, case_id: int, claim_id: int, *, actor: str, revision: int | None = None) -> Case:
+    complete(desk, claim_id)
     with desk.store.write() as db:
         return attach(db, desk, load(db, case_id, *UNDECIDED, revision=revision), claim_id, actor=actor)
+
+
+def complete(desk: Desk, claim_id: int) -> None:
+    """Read the page of a claim's article if an archive or a feed gave no text, since reasons come from it."""
+    from bot.articles import with_text
+
+    with desk.store.read() as db:
+        found = articles.get_claims(db, [claim_id])
+    for article, _ in found.values():
+        with_text(desk, article)
 
 
 def attach(db: Connection, desk: Desk, case: Case, claim_id: int, *, actor: str = "") -> Case:

@@ -45,6 +45,14 @@ DESCRIPTION = {
 }
 
 
+def states_named(names: list[str]) -> set[State]:
+    """The states that a member typed. None means all."""
+    known = {"active": set(ACTIVE), "all": set(State)} | {state.value: {state} for state in State}
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise NotFound(f"{unknown[0]} is not a state. Use one of: {', '.join(known)}.")
+    return {state for name in names or ["all"] for state in known[name.lower()]}
+
+
 def load(db: Connection, case_id: int, *allowed: State, revision: int | None = None) -> Case:
     """The case, provided that it is in an allowed state and still as the member saw it."""
     case = cases.get(db, case_id)
@@ -58,7 +66,8 @@ def load(db: Connection, case_id: int, *allowed: State, revision: int | None = N
 
 
 def _by(db: Connection, case: Case) -> str:
-    last = next(audit.entries(db, case_id=case.id, limit=1), None)
+    steps = (entry for entry in audit.entries(db, case_id=case.id, limit=20) if entry.to_state)
+    last = next((entry for entry in steps if entry.action != "hand over"), None)
     return f" (last step: {last.action} by {last.actor})" if last and last.actor else ""
 
 

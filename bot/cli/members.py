@@ -1,0 +1,72 @@
+"""`factreply members`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.groups import members
+from bot.cli.output import Json, emit, say, table
+
+Mastodon = Annotated[str, typer.Option(metavar="ADDRESS", help="Their Mastodon account, as name@server.")]
+X = Annotated[str, typer.Option("--x", metavar="HANDLE", help="Their X account.")]
+
+
+@members.command()
+def add(
+    name: str,
+    mastodon: Mastodon = "",
+    x: X = "",
+    role: Annotated[str | None, typer.Option(help="admin or reviewer. The first member is an admin.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Add or change a member, and print a one-time link that sets their password."""
+    from bot.desk import open_desk
+    from bot.members import LINK_LIFETIME, add_member, one_time_link
+
+    desk = open_desk()
+    member = add_member(desk, name, role=role, addresses={"mastodon": mastodon, "x": x})
+    link = one_time_link(desk, member)
+    if as_json:
+        emit({"name": member.name, "role": member.role, "link": link})
+    else:
+        say(
+            f"{member.name} is a member ({member.role}). With `factreply run` going, this link sets their password."
+        )
+        say(f"It works once, within {LINK_LIFETIME.days} days:\n{link}")
+
+
+@members.command("list")
+def list_members(as_json: Json = False) -> None:
+    """List the members and their accounts."""
+    from bot.desk import open_desk
+    from storage import members as stored
+
+    with open_desk().store.read() as db:
+        addresses = {
+            (account.member_id, account.platform): account.address for account in stored.all_accounts(db)
+        }
+        rows = [
+            {"name": member.name, "role": member.role}
+            | {platform: addresses.get((member.id, platform), "") for platform in ("mastodon", "x")}
+            for member in stored.active(db)
+        ]
+    if as_json:
+        for row in rows:
+            emit(row)
+    elif rows:
+        table(("Name", "Role", "Mastodon", "X"), [list(row.values()) for row in rows])
+    else:
+        say("No members yet. Add one with: factreply members add NAME")
+
+
+@members.command()
+def remove(name: str, as_json: Json = False) -> None:
+    """End a member's access, and take back their approvals that haven't gone out."""
+    from bot.desk import open_desk
+    from bot.members import remove_member
+
+    remove_member(open_desk(), name)
+    if as_json:
+        emit({"name": name, "removed": True})
+    else:
+        say(f"{name} is no longer a member.")

@@ -1,0 +1,1 @@
+"""The commands that members send by DM, the same on both platforms."""
