@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
+
+ORDINARY_WORDS = Path(__file__).parent / "weights" / "ordinary-words.txt"
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -24,6 +27,21 @@ MONTHS = word_set("january february march april may june july august september o
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 NEGATION = re.compile(r"\b(?:not(?! only| just)|no|never|nor|neither|none|nothing|nobody|nowhere|without)\b")
 
+_TITLES = word_set(
+    """president vice senator sen rep representative congressman congresswoman governor gov mayor secretary
+    minister prime chancellor judge professor prof sir jr fyi psa nope yep ok lol omg wow wtf rt hey hmm"""
+)
+_ALIASES = [
+    word_set("us usa america american americans united states"),
+    word_set("uk britain british united kingdom"),
+    word_set("eu europe european union"),
+    word_set("gop republican republicans"),
+    word_set("oscars oscar academy"),
+    word_set("covid coronavirus"),
+    word_set("obamacare affordable aca"),
+    word_set("twitter x"),
+    word_set("ai artificial"),
+]
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -74,6 +92,7 @@ _SPELLED_OUT = [
     ]
 ]
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_PAUSE = re.compile(r"[,;:.] |[()]| (?:and|but|while) ")
 _CASED_WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W\d_]+")
 _QUOTE = re.compile(r"\"([^\"]+)\"|(?<![\w])'((?:[^']|(?<=\w)'(?=\w))+)'(?!\w)")
 
@@ -165,7 +184,8 @@ def quantities(text: str) -> tuple[Quantity, ...]:
     text, found = fold(text), []
     for match in _QUANTITY.finditer(text):
         if match[0] != "one":
-            before, after = text[: match.start()].split()[-3:], _WORD.findall(text[match.end() :][:60])[:3]
+            before = _PAUSE.split(text[: match.start()][-60:])[-1].split()[-3:]
+            after = _WORD.findall(_PAUSE.split(text[match.end() :][:60])[0])[:4]
             found.append(Quantity(*_measure(match), match[0], " ".join(before), " ".join(after)))
     return tuple(found)
 
@@ -191,3 +211,51 @@ def _measure(match: re.Match[str]) -> tuple[float, str]:
     if unit:
         unit = _CURRENCIES.get(unit) or ("points" if "point" in unit else "%")
     return round(value, 6), match["currency"] or unit
+
+
+@cache
+def ordinary_words() -> frozenset[str]:
+    """English words that are mostly written in lower case. `factreply train words` makes the list."""
+    return word_set(ORDINARY_WORDS.read_text(encoding="utf-8"))
+
+
+def proper_names(text: str) -> list[str]:
+    """The names in a sentence, without ordinary words capitalised for their place or for emphasis."""
+    runs, found = names(text), []
+    shouted = sum(len(run.split()) for run in runs) > max(4, 0.6 * len(stems(text)))
+    for run in runs:
+        parts = run.split()
+        opens = re.search(rf"(?:^|[.!?:\"] ?)\W*{re.escape(run)}", plain(text))
+        kept = [
+            part
+            for index, part in enumerate(parts)
+            if part.lower() not in _TITLES
+            and not (
+                part.lower() in ordinary_words()
+                and part != "US"
+                and (shouted or part.isupper() or (opens and index == 0))
+            )
+        ]
+        if kept:
+            found.append(" ".join(kept))
+    return found
+
+
+def has_name(word: str, text: str) -> bool:
+    """Whether the text has a word of a name: itself, spelled out, or as "Russian" is to "Russia"."""
+    have = set(words(text))
+    if word in have or stem(word) in stems(text) or any(word in group and have & group for group in _ALIASES):
+        return True
+    if any(
+        len(root := word.removesuffix(end)) > 3 and root in have for end in ("n", "an", "ian", "i", "ese")
+    ):
+        return True
+    if len(word) > 3 and any(word + end in have for end in ("n", "an", "ian", "i", "ese")):
+        return True
+    if any(word.startswith(short.lower()) for short in re.findall(r"(?<=, )([A-Z][a-z]{2,4})\.", text)):
+        return True
+    runs = re.findall(r"[A-Z][a-z]+(?: (?:of |and |for |the )*[A-Z][a-z]+)+", text)
+    spelled = (
+        re.sub(r"\B\w| ", "", form).lower() for run in runs for form in (run, re.sub(r"\b[a-z]+", "", run))
+    )
+    return 1 < len(word) < 6 and any(word in initials for initials in spelled)

@@ -1,58 +1,205 @@
 """What a post does with a rated claim, and whether it is about that claim at all."""
 
+import html
 import re
 from functools import lru_cache
 
-from model.particulars import fold, is_negated, quantities, share, stems
-from model.pretrained import CONTRADICTION, ENTAILMENT, entail
+from model.particulars import (
+    FUNCTION_WORDS,
+    MONTHS,
+    WEEKDAYS,
+    fold,
+    has_name,
+    is_negated,
+    ordinary_words,
+    plain,
+    proper_names,
+    quantities,
+    share,
+    stem,
+    stems,
+    words,
+)
+from model.pretrained import CONTRADICTION, ENTAILMENT, embed, entail
+from model.reading import REFUTATION, Reading, read, tidy
 from model.records import FactCheck, Stance
-from model.text import prose, sentences
+from model.text import is_english, prose, sentences, squeeze
 
+_LONGEST_POST = 3000
 _DEBUNKS = re.compile(
     r"\b(?:false(?:ly)?|fake|hoax|myth|debunk\w*|untrue|not (?:true|real|correct)|no evidence|bogus|lie[sd]?"
     r"|lying|made[- ]up|fabricated|doctored|photoshopped|satire|misinformation|wrong|nonsense|baseless)\b"
 )
+_DISMISSES = re.compile(
+    r"\b(?:(?:claims?|story|rumou?rs?|meme|quote|idea|this|that|which)\b[^.!?]{0,160}?\b(?:is|was|are|been)"
+    r" (?:\w+ ){0,2}(?:false|fake(?! news media)|hoax|myth|debunked|untrue|not true|bogus|lie|made[- ]up"
+    r"|fabricated"
+    r"|nonsense|satire|baseless)|(?:falsely|wrongly) (?:claim|sa)\w+|(?:not true|a myth|a lie|false"
+    r"|no evidence) that"
+    r"|stop (?:sharing|spreading|saying|claiming|repeating)|(?:false|fake|bogus|debunked) (?:claim|rumou?r"
+    r"|quote)s?)\b"
+    r"|(?:^|[.!?\"] )\W*(?:false|fake|debunked|myth|hoax|not true|wrong|nope|nonsense)\s*(?:[:.!]|$)"
+)
+_DISTANCES = re.compile(
+    r"\b(?:claim(?:s|ed|ing)?|rumou?rs?|supposedly|allegedly|fact[- ]?check\w*|imagine|what if|lol|lmao)\b"
+)
+_TELLS = re.compile(
+    r"\b(?:claim(?:s|ed|ing)?|alleg(?:ed|es|ing)|rumou?rs?\b[^.]{0,60}?\bthat|(?:purport|alleg"
+    r"|suppos)edly show\w*) (?:that )?(?!that|online|circulat|spread)(.+?)[.:]?$"
+)
+_OPENS_QUESTION = re.compile(
+    r"\W*(?:(?:wait|so|hey|but)\W+)?(?:is|are|was|were|did(?! you know)|does|do(?! you know)|has|have|can"
+    r"|will)\b"
+)
 _ASKS = re.compile(
-    r"\b(?:is (?:this|that|it) (?:\w+ )?(?:true|real|right|legit|fake)|true or false|any truth)\b"
+    r"\b(?:is (?:this|that|it) (?:\w+ )?(?:true|real|legit|fake|accurate)|true or false|any truth|(?:can"
+    r"|could) (?:someone|anyone|you) (?:please )?(?:confirm|verify|check|fact))\b"
 )
 _JOKES = re.compile(r"(?:^|\s)/s\b|\b(?:jk|just kidding|yeah,? right)\b|#(?:satire|sarcasm|parody|joke)\b")
 
 
+@lru_cache(maxsize=256)
 def statement(article: FactCheck) -> str:
-    """The rated claim as a plain sentence."""
-    return re.sub(r"^Says (?:that )?", "", article.claim or article.title).replace('"', "").strip()
+    """The rated claim as a plain sentence, or nothing where it can't be told.
+
+    An article that states no claim often has a title that denies it, so its first report of a rumour is used.
+    """
+    title = text = tidy(article.title)
+    if article.claim and tidy(article.claim) != title:
+        text = tidy(article.claim)
+    elif article.verdict.side != "true":
+        reports = (_TELLS.search(sentence.text) for sentence in read(article).sentences[:8])
+        judges = (
+            is_negated(title) or REFUTATION.search(title) or re.search(r"^Yes,|[Cc]laim|[Rr]umou?r", title)
+        )
+        bare = "" if judges or (article.text and not title.endswith("?")) else title
+        text = next((told[1] for told in reports if told and len(stems(told[1])) > 3), bare)
+    return re.sub(r"^(?:Says|Yes,) (?:that )?|[\"“”]", "", text).strip().rstrip("?")
 
 
 def post_stance(post: str, article: FactCheck) -> Stance:
     """`ASSERTS` only when the post plainly says what the claim says."""
-    return _stance(prose(post), statement(article))
+    return _stance(_own_words(post), statement(article))
+
+
+def _own_words(post: str) -> str:
+    """The post without links and handles, and with "#MoonLanding" as "Moon Landing"."""
+    text = "\n".join(prose(line) for line in html.unescape(post[:_LONGEST_POST]).splitlines())
+    return re.sub(r"#(\w+)", lambda tag: "#" + re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", tag[1]), text).strip()
 
 
 @lru_cache(maxsize=1024)
 def _stance(post: str, claim: str) -> Stance:
-    if not stems(post) or not stems(claim):
+    text, wanted = fold(post), stems(claim)
+    if not stems(post) or not is_english(post):
         return Stance.UNCLEAR
-    if _JOKES.search(fold(post)):
+    if _JOKES.search(text):
         return Stance.JOKES
-    nearest = max(sentences(post), key=lambda sentence: share(stems(claim), stems(sentence)))
-    if _ASKS.search(fold(post)) or nearest.endswith("?"):
+    if _ASKS.search(text):
         return Stance.ASKS
-    debunks = bool(set(_DEBUNKS.findall(fold(post))) - set(_DEBUNKS.findall(fold(claim))))
+    parts = sentences(post)
+    nearest = max(parts, key=lambda sentence: share(wanted, stems(sentence)))
+    if re.search(r"\?\W*$", nearest) and _OPENS_QUESTION.match(fold(nearest)):
+        return Stance.ASKS
+    if not wanted:
+        return Stance.DENIES if _DISMISSES.search(text) else Stance.UNCLEAR
+    overlap = share(wanted, stems(post))
+    if overlap < 0.2:
+        return Stance.UNCLEAR
+    debunks = bool(set(_DEBUNKS.findall(text)) - set(_DEBUNKS.findall(fold(claim))))
     flipped = is_negated(nearest) != is_negated(claim)
-    if share(stems(claim), stems(nearest)) >= 0.8 and not debunks and not flipped:
-        return Stance.ASSERTS
-    scores = entail([(post, claim)])[0]
-    if scores[CONTRADICTION] > 0.7 and (debunks or flipped):
+    if debunks and not flipped and _DISMISSES.search(text) and share(wanted, stems(nearest)) >= 0.4:
         return Stance.DENIES
-    return Stance.ASSERTS if scores[ENTAILMENT] > 0.6 and not debunks else Stance.UNCLEAR
+    doubts = debunks or bool(_DISTANCES.search(text) and not _DISTANCES.search(fold(claim))) or "?" in nearest
+    if share(wanted, stems(nearest)) >= 0.8 and not doubts and not flipped:
+        return Stance.ASSERTS
+    # The post is the premise of a denial even where it answers only a part of the claim.
+    scores = entail([(squeeze(post), claim)], max_tokens=160)[0]
+    if scores[CONTRADICTION] > 0.8 and (debunks or flipped):
+        return Stance.DENIES
+    return Stance.ASSERTS if scores[ENTAILMENT] > 0.6 and not doubts else Stance.UNCLEAR
 
 
+@lru_cache(maxsize=1024)
 def mismatch(post: str, article: FactCheck) -> str:
     """A line saying that the post is about another person, year or event; empty when it fits."""
-    post, known = prose(post), f"{article.claim}\n{article.title}\n{article.text}"
-    years = {number.text for number in quantities(post) if number.unit == "year"}
-    if years and not any(year in known for year in years):
-        return f"The post is about {min(years)}, a year that the article doesn't mention."
-    if not stems(post) & stems(f"{article.claim} {article.title}"):
-        return "The post doesn't seem to be about this claim."
+    post, reading = _own_words(post), read(article)
+    claim = statement(article) or reading.claim
+    topic = f"{article.claim} {article.title} {claim}"
+    known = " ".join([topic, *(sentence.text for sentence in reading.sentences)])
+    if not stems(post):
+        return (
+            "The post has no words of its own. Look at its picture or link to see that it makes this claim."
+        )
+    nearest = max(sentences(post), key=lambda sentence: share(stems(claim), stems(sentence)))
+    return (
+        _other_year(nearest, claim, known, article)
+        or _other_name(post, nearest, claim, topic, known)
+        or (
+            ""
+            if _same_subject(post, claim, topic, reading)
+            else "The post doesn't seem to be about this claim."
+        )
+    )
+
+
+def _years(text: str) -> set[int]:
+    return {int(number.value) for number in quantities(text) if number.unit == "year"}
+
+
+def _other_year(sentence: str, claim: str, known: str, article: FactCheck) -> str:
+    given, claimed = _years(sentence), _years(claim)
+    if given and claimed and not given & claimed and not min(claimed) < min(given) < max(claimed):
+        return f"The post is about {min(given)}, and the claim about {min(claimed)}."
+    dated = {article.published.year} if article.published else _years(article.url)
+    if given and not given & (_years(known) | dated):
+        return f"The post is about {min(given)}, a year that the article doesn't mention."
     return ""
+
+
+def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) -> str:
+    """Finds a name of the claim that the post lacks, with another name in its place."""
+
+    def lacking(text: str, other: str) -> list[str]:
+        found = (name for name in proper_names(text) if not set(words(name)) <= MONTHS | WEEKDAYS)
+        return [name for name in found if not any(has_name(word, other) for word in words(name))]
+
+    for name in proper_names(sentence):
+        # "Eric Trump" is not "Barron Trump".
+        for other in proper_names(claim):
+            own, theirs = words(name), words(other)
+            if (
+                len(own) == len(theirs) == 2
+                and own[1] == theirs[1]
+                and own[0][0] != theirs[0][0]
+                and not has_name(theirs[0], post)
+                and own[0] not in ordinary_words()
+                and _around(sentence, name) & _around(claim, other)
+            ):
+                return f"The post is about {name}, and the claim about {other}."
+    for new in lacking(re.sub(r"#.*", "", sentence), topic):
+        for old in lacking(claim, post):
+            stranger = not any(has_name(word, known) for word in words(new))
+            same_place = len(_around(sentence, new) & _around(claim, old))
+            if same_place >= 2 - stranger or (stranger and share(stems(claim), stems(sentence)) >= 0.5):
+                return f"The post is about {new}, and the claim about {old}."
+    return ""
+
+
+def _around(text: str, name: str) -> set[tuple[str, str]]:
+    """The stems close before and after a name."""
+    before, _, after = plain(text).partition(name)
+    left = [stem(word) for word in words(before) if word not in FUNCTION_WORDS][-3:]
+    right = [stem(word) for word in words(after) if word not in FUNCTION_WORDS][:3]
+    return {("before", each) for each in left} | {("after", each) for each in right}
+
+
+def _same_subject(post: str, claim: str, topic: str, reading: Reading) -> bool:
+    named = stems(" ".join(proper_names(topic)))
+    if share(stems(claim) - named, stems(post)) >= 0.5:
+        return True
+    # Names alone would make every post about a president fit every claim about that president.
+    shared = (stems(post) & stems(topic)) - named
+    vectors = reading.embed_texts([claim, reading.claim])
+    likeness = float(max(vectors @ embed([post])[0]))
+    return likeness >= (0.62, 0.42, 0.35)[min(len(shared), 2)]

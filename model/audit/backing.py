@@ -1,0 +1,214 @@
+"""Decides whether the article backs one factual statement."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from model import pretrained
+from model.audit.courtesy import CONNECTIVES
+from model.audit.details import differences, not_in_article
+from model.audit.passages import Passage, Source, in_order, with_publisher
+from model.audit.statements import CLAIM, publisher_of
+from model.particulars import NEGATION, fold, is_negated, plain, proper_names, share, stems, words
+from model.reading import REFUTATION
+from model.records import Backing, Finding, Verdict
+from model.stance import statement
+
+BACKED = 0.85
+"""The least probability of entailment at which a passage backs a statement."""
+OPPOSED = 0.95
+"""The least probability of contradiction at which the article says otherwise."""
+
+_REPORTS = re.compile(
+    r"^(?!as\b)(?P<who>(?:[\w.'-]+ ){1,7}?)(?:said|says?|claim(?:s|ed)?|wrote|tweeted|alleg(?:es?|ed)|argued"
+    r"|asserted|suggest(?:s|ed)?)\b",
+    re.IGNORECASE,
+)
+_ABOUT_RUMOUR = re.compile(
+    rf"\b(?:{CLAIM}|hoax|myth|quote|caption|headline|users?|alleged\w*|purported\w*|supposed\w*)\b"
+)
+_HEARSAY = re.compile(
+    r"\b(?:claim(?:s|ed|ing)?|rumou?r(?:s|ed)?|alleg\w+|purport\w+|supposed(?:ly)?|myth|hoax|assertion|theory"
+    r"|insist\w+|accus\w+"
+    r"|according to (?:\w+ ){0,3}(?:users?|posts?|memes?|stor(?:y|ies)|screenshots?|videos?|captions?"
+    r"|e-?mails?))\b(?P<what>.+?)(?:[;:]|, (?:but|however|though)\b| - |\.(?: |$)|$)"
+)
+_JOINTS = re.compile(r";\s+|:\s+|\s-+\s|,? (?:but|although|though|whereas) |, (?:and|while|yet|so) ")
+
+
+@dataclass(frozen=True)
+class Odds:
+    entailed: float
+    contradicted: float
+
+
+@lru_cache(maxsize=4096)
+def _odds(premise: str, hypothesis: str, model: str) -> Odds:
+    scores = pretrained.entail([(premise, hypothesis)], max_tokens=320, name=model)[0]
+    return Odds(float(scores[pretrained.ENTAILMENT]), float(scores[pretrained.CONTRADICTION]))
+
+
+def odds(premise: str, hypothesis: str) -> Odds:
+    """Cached, since a recheck after an edit meets most of the same sentences again."""
+    hypothesis = hypothesis[:1].upper() + hypothesis[1:].rstrip(".") + "."
+    return _odds(plain(premise), hypothesis, pretrained.names.entailment)
+
+
+def reports(fact: str) -> bool:
+    """Whether a statement only says that someone made a claim."""
+    said = _REPORTS.match(fact)
+    return bool(said and (proper_names(said["who"]) or _ABOUT_RUMOUR.search(said["who"].lower())))
+
+
+def back(fact: str, sentence: str, source: Source) -> Backing | Finding:
+    """The passage that backs a fact, or the finding against it. `sentence` is the draft's, for showing."""
+    fact = with_publisher(fact, publisher_of(source.article))
+    if passage := _word_for_word(fact, source):
+        return Backing(sentence=sentence, passage=passage.text)
+    if myth := _restated_myth(fact, sentence, source):
+        return myth
+    result = _entailed(fact, sentence, source)
+    parts = list(_JOINTS.split(re.sub(r"^(?:While|Although|Though) ([^,]+), ", r"\1; ", fact)))
+    if isinstance(result, Finding) and len(parts) > 1 and all(len(words(part)) > 2 for part in parts):
+        # Each clause may rest on another part of the article.
+        backed = []
+        for part in parts:
+            each = back(part, sentence, source)
+            if isinstance(each, Finding):
+                return result if result.status == "contradicted" else each
+            backed.append(each.passage)
+        return Backing(sentence=sentence, passage=" […] ".join(dict.fromkeys(backed)))
+    return result
+
+
+def _word_for_word(fact: str, source: Source) -> Passage | None:
+    """A finding that the fact repeats whole, but for opening words such as "However"."""
+    said = words(fact)
+    for passage in source.closest(fact, with_myth=False)[:3]:
+        text = words(passage.premise)
+        cut = set(text[: -len(said)])
+        if text[-len(said) :] == said and cut <= CONNECTIVES - {"no"} and not passage.text.endswith("?"):
+            return passage
+    return None
+
+
+def _restated_myth(fact: str, sentence: str, source: Source) -> Finding | None:
+    article = source.article
+    if article.verdict.side == "true" or reports(fact):
+        return None
+    claim = statement(article)
+    if share(stems(claim), stems(fact)) < 0.4 or is_negated(fact) != is_negated(claim):
+        return None
+    if _ABOUT_RUMOUR.search(fold(fact)) and not _ABOUT_RUMOUR.search(fold(claim)):
+        return None
+    if article.verdict is Verdict.UNRATED or odds(fact, claim).entailed < BACKED:
+        return None
+    return _myth(sentence, claim, source)
+
+
+def _myth(sentence: str, passage: str, source: Source) -> Finding:
+    return Finding(
+        kind="myth",
+        status="contradicted" if source.article.verdict.side == "false" else "review",
+        message="This states as fact what the article only reports as a claim.",
+        sentence=sentence,
+        passage=passage,
+    )
+
+
+def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
+    absent = next(not_in_article(fact, source.text), None)
+    about_rumour = reports(fact) or bool(_ABOUT_RUMOUR.search(fold(fact)) and _is_about_origin(fact))
+    failure = None
+    for chosen in source.premises(fact, with_myth=about_rumour):
+        found = odds(" ".join(passage.premise for passage in in_order(chosen)), fact)
+        shown = " ".join(passage.text for passage in in_order(chosen))
+        difference = absent or next(differences(fact, [passage.premise for passage in chosen]), None)
+        if found.entailed >= BACKED and not difference:
+            if not about_rumour and _hearsay(fact, chosen):
+                return _myth(sentence, shown, source)
+            return Backing(sentence=sentence, passage=shown)
+        opposed = found.contradicted >= OPPOSED and share(stems(fact), stems(shown)) >= 0.6
+        kind, message = difference or (
+            ("contradiction", "The article says otherwise.")
+            if opposed
+            else ("unbacked", "No passage of the article backs this.")
+        )
+        failure = failure or Finding(
+            kind=kind,
+            status="contradicted" if opposed else "review",
+            message=message,
+            sentence=sentence,
+            passage=shown,
+        )
+        if absent:
+            return failure
+    if denied := _denies_claim(fact, source):
+        return Backing(sentence=sentence, passage=denied)
+    for passage in source.closest(fact, with_myth=True)[:2]:
+        repeats = share(stems(fact), stems(passage.text)) >= 0.8 and is_negated(fact) == is_negated(
+            passage.text
+        )
+        if passage.myth and repeats and not about_rumour:
+            return _myth(sentence, passage.text, source)
+    message = "The article has no text that could back this."
+    return failure or Finding(kind="unbacked", status="review", message=message, sentence=sentence)
+
+
+def _is_about_origin(fact: str) -> bool:
+    """Whether the rumour itself is the subject, as in "The story began on YouTube"."""
+    return bool(_ABOUT_RUMOUR.search(" ".join(words(fact)[:4]))) and not re.search(
+        r"\b(?:shows?|proves?|confirms?|reveals?|right|true|correct)\b", fold(fact)
+    )
+
+
+def _hearsay(fact: str, chosen: list[Passage]) -> bool:
+    """Whether the passages hold the fact only inside a report of what somebody claims."""
+    premise = fold(" ".join(passage.premise for passage in chosen))
+    reported = " ".join(found["what"] for found in _HEARSAY.finditer(premise))
+    if _HEARSAY.search(fold(fact)) or (is_negated(fact) and not is_negated(reported)):
+        return False
+    if REFUTATION.search(fact) and not REFUTATION.search(reported):
+        return False
+    only_reported = stems(reported) - stems(_HEARSAY.sub(" ", premise))
+    return share(stems(fact), only_reported) >= 0.5
+
+
+def _denies_claim(fact: str, source: Source) -> str:
+    """The rating, where the fact is the plain denial of a claim that the article rates false."""
+    article = source.article
+    if article.verdict is not Verdict.FALSE or len(NEGATION.findall(fold(fact))) != 1:
+        return ""
+    claim = statement(article)
+    if is_negated(claim):
+        return ""
+    affirmed = re.sub(
+        r"\b(?:(?:did|does|do) not|not|never) |(?<=there is )no |(?<=there was )no ", "", fold(fact)
+    )
+    if share(stems(claim), stems(fact)) < 0.6 or is_negated(affirmed):
+        return ""
+    if odds(claim, affirmed).entailed < BACKED:
+        return ""
+    return f"“{article.claim or article.title}” Rated {article.rating or 'false'}."
+
+
+def is_rated_claim(given: str, source: Source) -> bool:
+    """Whether a draft's wording of the claim is the claim that the article rated."""
+    article, said = source.article, " ".join(words(given))
+    claim = statement(article)
+    for text in (claim, article.claim, article.title):
+        whole = " ".join(words(text))
+        if said in whole and len(said) >= 0.6 * len(whole) and is_negated(given) == is_negated(text):
+            return True
+    if any(not_in_article(given, source.text)):
+        return False
+    wordings = [claim] if share(stems(given), stems(claim)) >= 0.3 else []
+    # The claim field is often a bare quotation. The article's report of it names the people.
+    for passage in source.closest(given, with_myth=True)[:3]:
+        reported = passage.myth or _HEARSAY.search(fold(passage.text))
+        if reported and (passage.position < 6 or share(stems(claim), stems(passage.text)) >= 0.5):
+            wordings.append(passage.text)
+    return any(
+        odds(text, given).entailed >= BACKED and not any(differences(given, [text]))
+        for text in list(dict.fromkeys(wordings))[:2]
+    )

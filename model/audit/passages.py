@@ -1,0 +1,169 @@
+"""Finds the passages of an article that could back a statement."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from model.audit.statements import made_claim, publisher_of
+from model.particulars import plain, share, stems
+from model.reading import NEGATION, REFUTATION, Role, read, tidy
+from model.records import FactCheck
+from model.stance import statement
+from model.text import sentences
+
+_SHORTLIST = 10
+_LONGEST_PREMISE = 150
+"""Words."""
+_LEANS_BACK = re.compile(
+    r"^\W*(?:(?:But|And|However|So|Instead),? )?(?:he|she|it|they|this|that|these|those|his|her|their|its)\b",
+    re.I,
+)
+_SPEAKS = re.compile(
+    r"\b([A-Z][\w-]+|s?he) (?:also |then )?(?:said|says|claim(?:s|ed)|argued|wrote|tweeted|charged"
+    r"|asserted)\b"
+)
+_ATTRIBUTES = re.compile(r"\b(?:said|says|told|wrote|according to|added|explained|found|stated)\b")
+
+
+@dataclass(frozen=True)
+class Passage:
+    position: int
+    text: str
+    """As the article has it."""
+    premise: str
+    """With the publisher's name for "we"."""
+    myth: bool
+    """Reports the claim or quotes a post, so it backs only a statement that says who claimed what."""
+    ruling: bool
+
+
+@dataclass(frozen=True)
+class Source:
+    """An article as passages."""
+
+    article: FactCheck
+    passages: tuple[Passage, ...]
+    weights: dict[str, float]
+    """For each stem, how rare it is among the passages."""
+    text: str
+    """Everything that the article says, with its title, claim and publisher."""
+
+    def weight(self, part: frozenset[str]) -> float:
+        return sum(self.weights.get(stem, 0.0) for stem in part)
+
+    def closest(self, fact: str, *, with_myth: bool) -> list[Passage]:
+        """The passages that share most with a fact, by rare words alone."""
+        wanted = stems(fact)
+        usable = [passage for passage in self.passages if with_myth or not passage.myth]
+        return sorted(usable, key=lambda p: (-self.weight(wanted & stems(p.premise)), len(p.text)))[
+            :_SHORTLIST
+        ]
+
+    def premises(self, fact: str, *, with_myth: bool) -> Iterator[list[Passage]]:
+        """Sets of passages to try, the tightest first. Each has its best passage first."""
+        shortlist, wanted = self.closest(fact, with_myth=with_myth), stems(fact)
+        # The ruling often sums up in other words what a paraphrase means.
+        ruling = [passage for passage in self.passages if passage.ruling and not passage.myth]
+        shortlist = list(dict.fromkeys([*shortlist, *ruling[:5]]))
+        if not shortlist:
+            return
+        vectors = read(self.article).embed_texts([fact, *(passage.text for passage in shortlist)])
+        total = self.weight(wanted) or 1.0
+        score = {
+            passage: float(vector @ vectors[0])
+            + 0.05 * passage.ruling
+            + 0.6 * self.weight(wanted & stems(passage.premise)) / total
+            for passage, vector in zip(shortlist, vectors[1:], strict=True)
+        }
+        ranked = sorted(shortlist, key=lambda passage: -score[passage])
+        tight = ranked[:1]
+        for _ in range(2):
+            missing = wanted.difference(*(stems(passage.premise) for passage in tight))
+            gains = {passage: self.weight(missing & stems(passage.premise)) / total for passage in ranked}
+            best = max(
+                ranked, key=lambda passage: gains[passage] + 0.3 * score[passage] * (gains[passage] > 0)
+            )
+            if gains[best] >= 0.12:
+                tight.append(best)
+        first = self._with_antecedent(tight, with_myth)
+        yield first
+        wide = self._with_antecedent(list(dict.fromkeys([*ranked[:3], *tight, *ranked[3:5]])), with_myth)
+        if set(wide) != set(first):
+            yield wide
+
+    def _with_antecedent(self, chosen: list[Passage], with_myth: bool) -> list[Passage]:
+        lead = chosen[0]
+        if lead.position and _LEANS_BACK.match(lead.text):
+            before = self.passages[lead.position - 1]
+            if with_myth or not before.myth:
+                chosen = list(dict.fromkeys([lead, before, *chosen]))
+        while len(chosen) > 1 and sum(len(passage.text.split()) for passage in chosen) > _LONGEST_PREMISE:
+            chosen = chosen[:-1]
+        return chosen
+
+
+def in_order(passages: list[Passage]) -> list[Passage]:
+    return sorted(passages, key=lambda passage: passage.position)
+
+
+@lru_cache(maxsize=256)
+def source_of(article: FactCheck) -> Source:
+    reading, publisher = read(article), publisher_of(article)
+    entries: list[tuple[str, bool, bool]] = []
+    claim, disputed = statement(article), article.verdict.side != "true"
+    if claim and article.claim:
+        entries.append((claim, disputed, True))
+    if article.title and not article.title.rstrip().endswith("?"):
+        entries.append((tidy(article.title).rstrip(".") + ".", not _title_is_finding(article), False))
+    if len(article.rating.split()) > 4:
+        # Some publishers give a conclusion in place of a rating.
+        entries += [(text, False, False) for text in sentences(tidy(article.rating))]
+    credited = {each.paragraph for each in reading.sentences if _ATTRIBUTES.search(each.text)}
+    for each in reading.sentences:
+        if each.role in (Role.FINDING, Role.MYTH):
+            nameless = each.quoted and each.paragraph not in credited
+            myth = each.role is Role.MYTH or (disputed and (nameless or _claimant_speaks(each.text, article)))
+            entries.append((each.text, myth, each.quoted))
+    ruling = {each.text for each in reading.sentences if each.ruling}
+    passages = tuple(
+        Passage(position, text, text if quoted else with_publisher(text, publisher), myth, text in ruling)
+        for position, (text, myth, quoted) in enumerate(entries)
+    )
+    counts = Counter(stem for passage in passages for stem in stems(passage.premise))
+    weights = {stem: math.log(1 + len(passages) / count) for stem, count in counts.items()}
+    whole = [article.title, article.claim, article.rating, publisher, *(passage.text for passage in passages)]
+    return Source(article, passages, weights, plain(" ".join(whole)))
+
+
+def with_publisher(text: str, publisher: str) -> str:
+    """The text with the publisher's name in place of "we" outside quotes."""
+    return re.sub(
+        r"[\"“][^\"”]*[\"”]?|\b([Ww]e|(?<=told )us)\b(?!['’])",
+        lambda found: publisher if found[1] and publisher else found[0],
+        text,
+    )
+
+
+def _title_is_finding(article: FactCheck) -> bool:
+    """Many titles are the myth itself, so one counts only where it plainly corrects."""
+    if article.verdict.side == "true":
+        return True
+    if REFUTATION.search(article.title) or re.match(r"(?:No|Yes),", article.title):
+        return True
+    same = share(stems(article.title), stems(article.claim)) > 0.5 and NEGATION.search(article.claim)
+    return bool(NEGATION.search(article.title)) and not same
+
+
+def _claimant_speaks(text: str, article: FactCheck) -> bool:
+    """Whether a sentence gives only the words of whoever made the claim."""
+    speech = _SPEAKS.search(text)
+    if not speech or re.search(r"\b(?:but|however|although|though|while)\b", text[: speech.start()], re.I):
+        return False
+    if re.search(r", but\b", re.sub(r"[\"“].*[\"”]", "", text)):
+        return False
+    if speech[1] in ("He", "She", "They", "It", "he", "she"):
+        return share(stems(statement(article)), stems(text)) >= 0.4
+    return made_claim(speech[1], article)
