@@ -53,7 +53,10 @@ class Generator:
 
     @classmethod
     def untrained(cls, settings: Settings, vocabulary: Vocabulary) -> "Generator":
-        return cls(settings, vocabulary, Network(settings, len(vocabulary), vocabulary.spoken).eval())
+        """The network that training starts from, which the seed in `settings` fixes."""
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(settings.seed)
+            return cls(settings, vocabulary, Network(settings, len(vocabulary), vocabulary.spoken).eval())
 
     @classmethod
     def load(cls, path: Path) -> "Generator":

@@ -25,7 +25,7 @@ VERDICT_LEADS: dict[Verdict, tuple[str, ...]] = {
         "That's mostly false.",
         "This claim is mostly false.",
         "This is largely inaccurate.",
-        "That's mostly not true.",
+        "This is mostly untrue.",
         "Most of this doesn't hold up.",
         "Actually, this is mostly wrong.",
     ),

@@ -72,7 +72,6 @@ def train(
 
     Each epoch has its own seed, so a resumed run gives the weights that an unbroken one would.
     """
-    torch.manual_seed(settings.seed)
     texts = (text for pair in pairs for text in pair)
     vocabulary = Vocabulary.build(texts, min_count=settings.min_count, spoken=spoken)
     generator = Generator.untrained(settings, vocabulary)
@@ -81,7 +80,12 @@ def train(
     numbered = generator.numbered(pairs)
     checkpoint = out.with_name(out.name + ".checkpoint")
     run = hashlib.sha256(repr((settings, pairs, validation)).encode()).hexdigest()
-    history = _restore(checkpoint, run, network, optimizer) if resume else History([])
+    history = History([])
+    if resume and checkpoint.exists():
+        history = _restore(checkpoint, run, network, optimizer)
+    elif out.exists():
+        remedy = "Add --resume to go on training it, or choose" if checkpoint.exists() else "Choose"
+        raise ModelError(f"{out} exists. {remedy} another --out.")
     out.parent.mkdir(parents=True, exist_ok=True)
     console = Console(stderr=True)
 
@@ -109,9 +113,6 @@ def train(
 
 
 def _restore(checkpoint: Path, run: str, network: Network, optimizer: torch.optim.Adam) -> History:
-    if not checkpoint.exists():
-        log.info("There is no %s, so training starts from the beginning.", checkpoint)
-        return History([])
     tensors, about = read_tensors(checkpoint)
     if about.get("run") != run:
         raise ModelError(f"{checkpoint} comes from other data or settings. Use those, or another --out.")
