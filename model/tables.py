@@ -13,6 +13,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -44,9 +45,14 @@ class Row:
     """Why this row can't be used. The rows around it still can."""
 
 
+@lru_cache(maxsize=1024)
+def _folded(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
 def heading(name: object) -> str:
     """A column's name without what people vary: letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(name).casefold())
+    return _folded(str(name))
 
 
 class _Wanted:
@@ -85,6 +91,12 @@ def read_rows(source: Path | str, columns: Columns, *, required: Sequence[str] =
     A fault of the whole file, such as a table that lacks a `required` column, raises `ModelError` before the
     first row. A fault of one row comes as that row's `error`. JSON rows aren't checked for `required`.
     """
+    name, data = read_source(source)
+    return parse_rows(data, columns, required=required, name=name)
+
+
+def read_source(source: Path | str) -> tuple[str, bytes]:
+    """The name for messages and the content of a file, or of standard input for "-"."""
     name = "Standard input" if str(source) == "-" else str(source)
     try:
         if str(source) == "-":
@@ -94,23 +106,27 @@ def read_rows(source: Path | str, columns: Columns, *, required: Sequence[str] =
             data = Path(source).read_bytes()
     except OSError as error:
         raise ModelError(f"{name} can't be read: {error.strerror}.") from None
-    return parse_rows(data, columns, required=required, name=name)
+    return name, data
+
+
+def decoded(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.lstrip("\ufeff").rstrip("\x1a\x00")
 
 
 def parse_rows(
     data: bytes, columns: Columns, *, required: Sequence[str] = (), name: str = "The file"
 ) -> Iterator[Row]:
     """As `read_rows`, for a file's content."""
-    from bs4.dammit import UnicodeDammit
-
     _check_size(len(data), name)
     wanted = _Wanted(columns, required)
     if data.startswith(b"PK\x03\x04"):
         return _workbook(data, wanted, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ModelError(f"{name} is an old or password-protected Excel file. Save it as plain xlsx or CSV.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+    text = decoded(data)
     if "\x00" in text[:4096] or text.startswith("%PDF"):
         raise ModelError(f"{name} isn't a table in a known format. Save it as xlsx, UTF-8 CSV or JSON Lines.")
     if not text or text.isspace():

@@ -1,6 +1,6 @@
 """Fact-check articles and the claims that they rate. Claims are never deleted, since cases cite them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -152,6 +152,14 @@ def newest(db: Connection, *, before: int | None = None, limit: int, verdict: st
     if verdict:
         query = query.where(articles.c.id.in_(select(claims.c.article_id).where(claims.c.verdict == verdict)))
     return in_order(db, db.scalars(query).all())
+
+
+def every(db: Connection, *, verdict: str = "") -> Iterator[Article]:
+    """As `newest`, to the end, holding few at a time."""
+    before = None
+    while batch := newest(db, before=before, limit=500, verdict=verdict):
+        yield from batch
+        before = batch[-1].id
 
 
 def ids_of(db: Connection, identities: Collection[str]) -> dict[str, int]:

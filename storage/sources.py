@@ -88,13 +88,18 @@ def keep_only(db: Connection, keys: Collection[str]) -> None:
     db.execute(sources.delete().where(sources.c.key.not_in(keys)))
 
 
-def queue(db: Connection, wanted: Sequence[Download]) -> None:
-    if wanted:
-        insert = upsert(db, downloads)
-        again = {"stamp": insert.excluded.stamp, "due_at": insert.excluded.due_at, "failures": 0}
-        newer = insert.excluded.stamp > downloads.c.stamp
-        rows = list({download.identity: vars(download) for download in wanted}.values())
-        db.execute(insert.on_conflict_do_update(index_elements=["identity"], set_=again, where=newer), rows)
+def queue(db: Connection, wanted: Sequence[Download]) -> int:
+    """Add the downloads that are new or have a newer stamp, and give their number."""
+    rows = {download.identity: download for download in wanted}
+    for row in db.execute(
+        select(downloads.c.identity, downloads.c.stamp).where(downloads.c.identity.in_(rows))
+    ):
+        if rows[row.identity].stamp <= row.stamp:
+            del rows[row.identity]
+    if rows:
+        db.execute(downloads.delete().where(downloads.c.identity.in_(rows)))
+        db.execute(downloads.insert(), [vars(download) for download in rows.values()])
+    return len(rows)
 
 
 def due_hosts(db: Connection, now: datetime) -> Sequence[str]:
@@ -102,9 +107,9 @@ def due_hosts(db: Connection, now: datetime) -> Sequence[str]:
 
 
 def due_downloads(db: Connection, host: str, now: datetime, limit: int) -> list[Download]:
-    """A site's waiting pages, the newest first."""
+    """A site's waiting pages: the newest first, and those that have failed last."""
     query = downloads.select().where(downloads.c.due_at <= now, downloads.c.host == host)
-    rows = db.execute(query.order_by(downloads.c.stamp.desc(), downloads.c.identity).limit(limit))
+    rows = db.execute(query.order_by(downloads.c.failures, downloads.c.stamp.desc()).limit(limit))
     return [record(Download, row) for row in rows.mappings()]
 
 

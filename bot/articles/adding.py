@@ -9,6 +9,7 @@ from bot.articles.refetching import refetch
 from bot.articles.saving import apply_ratings, identity_of, save_pages
 from bot.desk import Desk
 from bot.errors import NotFound, UserError
+from bot.sources.page import Page
 from bot.sources.pages import fetch_page, read_ref, read_saved, saved_file, split_ref
 from bot.sources.urls import canonical, clean
 from bot.workflow.view import fact_check
@@ -35,16 +36,22 @@ def add_article(desk: Desk, ref: str, *, allow_files: bool, url: str = "") -> Ar
     place = split_ref(ref)[0]
     if path := saved_file(place, allow_files=allow_files):
         page = read_saved(path)
-        page = replace(page, url=clean(url)) if url else page
-    elif known := _stored(desk, canonical(place)):
+        return _save(desk, replace(page, url=clean(url)) if url else page)
+    if known := _stored(desk, canonical(place)):
         return with_text(desk, known)
-    else:
-        page = fetch_page(place, desk.settings.fetch.fetcher())
-        # A page that names a stored article as its original may add its address to it, but not its words.
-        if canonical(page.url) != canonical(page.aliases[-1]) and (known := _stored(desk, identity_of(page))):
-            with desk.store.write() as db:
-                articles.add_aliases(db, dict.fromkeys(map(canonical, page.aliases), known.id))
-            return with_text(desk, known)
+    return save_fetched(desk, fetch_page(place, desk.settings.fetch.fetcher()))
+
+
+def save_fetched(desk: Desk, page: Page) -> Article:
+    # A page that names a stored article as its original may add its address to it, but not its words.
+    if canonical(page.url) != canonical(page.aliases[-1]) and (known := _stored(desk, identity_of(page))):
+        with desk.store.write() as db:
+            articles.add_aliases(db, dict.fromkeys(map(canonical, page.aliases), known.id))
+        return with_text(desk, known)
+    return _save(desk, page)
+
+
+def _save(desk: Desk, page: Page) -> Article:
     with desk.store.write() as db:
         [(article_id, _)] = save_pages(db, desk, [page], "page")
         return articles.in_order(db, [article_id])[0]

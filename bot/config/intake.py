@@ -1,8 +1,8 @@
 """The `[fetch]` and `[articles]` tables."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 
 from bot.config.section import Section
 from model.records import Verdict
@@ -85,3 +85,9 @@ class ArticlesSettings(Section):
         if not all(feed.startswith(("http://", "https://")) for feed in feeds):
             raise ValueError("each must start with https:// or http://")
         return feeds
+
+    @model_validator(mode="after")
+    def _has_key(self) -> Self:
+        if self.google_publishers and not self.google_key.get_secret_value():
+            raise ValueError("google_publishers needs google_key")
+        return self

@@ -11,6 +11,7 @@ Order = Literal["dmy", "mdy"]
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)|(\d\d)(\d\d)(?:$|T|\d{6}$))")
 _NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -66,11 +67,17 @@ def parse_date(text: str, order: Order | None = None) -> date | None:
 def _in_words(text: str) -> date | None:
     if len(text) > 60 or not re.search(r"[^\W\d]{3}", text) or len(re.findall(r"\d+", text)) < 2:
         return None
+    from dateutil import parser
+
+    # English first, which is far quicker. Two defaults give one day only if the text names all of it.
+    with suppress(ValueError):
+        days = {parser.parse(text, default, ignoretz=True).date() for default in _DEFAULTS}
+        return days.pop() if len(days) == 1 else None
     from dateparser import parse
 
     found = parse(
         text,
-        languages=["en", "es", "pt", "fr", "de", "it", "nl"],
+        languages=["es", "pt", "fr", "de", "it", "nl"],
         settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
     )
     return found.date() if found else None

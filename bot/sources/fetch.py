@@ -65,7 +65,7 @@ class Response:
         try:
             return json.loads(self.body, strict=False)
         except (ValueError, RecursionError):
-            raise FetchError(f"{_shown(self.url)} didn't answer in JSON.", status=self.status) from None
+            raise FetchError(f"{shown(self.url)} didn't answer in JSON.", status=self.status) from None
 
     @property
     def retry_after(self) -> float | None:
@@ -105,7 +105,7 @@ class Fetcher:
         """
         seconds = timeout or self.timeout
         deadline = time.monotonic() + seconds
-        home, asked, query = _origin(url), _shown(url), urlencode(params or {})
+        home, asked, query = _origin(url), shown(url), urlencode(params or {})
         for _ in range(self.max_redirects + 1):
             origin = _origin(url)
             at_home = origin == home or (origin == ("https", home[1], 443) and home[2] == 80)
@@ -172,7 +172,7 @@ class Fetcher:
                 if not (chunk := stream.read(2**16, decode_content=True)):
                     return bytes(body)
                 body += chunk
-        raise FetchError(f"{_shown(url)} is larger than {self.max_bytes / 2**20:g} MB.", final=True)
+        raise FetchError(f"{shown(url)} is larger than {self.max_bytes / 2**20:g} MB.", final=True)
 
 
 @cache
@@ -199,10 +199,10 @@ def _origin(url: str) -> tuple[str, str, int]:
         port = parts.port or (443 if parts.scheme == "https" else 80)
         return parts.scheme, parts.hostname.encode("idna").decode(), port
     except ValueError:
-        raise FetchError(f"{_shown(url)} isn't an http or https address.", final=True) from None
+        raise FetchError(f"{shown(url)} isn't an http or https address.", final=True) from None
 
 
-def _shown(url: str) -> str:
+def shown(url: str) -> str:
     """An address for messages: without the query and the login, where keys are kept."""
     scheme, slashes, rest = url.split("?")[0].split("#")[0].partition("//")
     authority, slash, path = rest.partition("/")

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import replace
 from datetime import date
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 import lxml.etree
 import lxml.html
@@ -18,7 +18,7 @@ from bot.sources.claimreview import Node, is_a, text_of
 from bot.sources.dates import parse_date
 from bot.sources.page import LONGEST_TEXT, Page, Rated, claim_key, line, plain
 from bot.sources.stated import labelled_claims, stated_claims
-from bot.sources.urls import canonical, clean, is_url, publisher_of, site
+from bot.sources.urls import canonical, clean, is_url, joined, publisher_of, site
 
 with warnings.catch_warnings(action="ignore"):  # It warns that SOCKS support is missing.
     import trafilatura
@@ -85,13 +85,6 @@ def _meta(tree: Any, *names: str) -> list[str]:
     return [text for name in names for value in tree.xpath(path, name=name) if (text := value.strip())]
 
 
-def _joined(base: str, link: str) -> str:
-    try:
-        return clean(urljoin(base, link.strip())) if link.strip() else ""
-    except (ValueError, UserError):
-        return ""
-
-
 def _address(tree: Any, html: str, address: str, story: Node, reviews: list[Page]) -> str:
     saved = re.search(
         r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)", html[:3000]
@@ -105,7 +98,7 @@ def _address(tree: Any, html: str, address: str, story: Node, reviews: list[Page
         saved[1] if saved else "",
     ]
     base = address or next((link for link in named if link.startswith("http") and is_url(link)), "")
-    links = [link for written in named if (link := _joined(base, written))]
+    links = [link for written in named if (link := joined(base, written))]
     # A template may name its home page or section on every article, and a stranger's page may name any site.
     for link in links:
         above = any(
@@ -123,7 +116,7 @@ def _is_home(url: str) -> bool:
 
 def _own(reviews: list[Page], url: str, name: str) -> list[Page]:
     """The reviews of this page, without those of the other articles that it lists."""
-    places = [canonical(link) if (link := _joined(url, review.url)) else "" for review in reviews]
+    places = [canonical(link) if (link := joined(url, review.url)) else "" for review in reviews]
     here = canonical(url) if url else ""
     if here in places or "" in places:
         return [review for review, place in zip(reviews, places, strict=True) if place in (here, "")]

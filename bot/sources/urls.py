@@ -1,7 +1,8 @@
 """An article's address: the link to show, and the identity that all its spellings share."""
 
 import re
-from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
+from functools import lru_cache
+from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit, urlunsplit
 
 from bot.errors import UserError
 
@@ -64,6 +65,15 @@ def clean(url: str) -> str:
     )
 
 
+def joined(base: str, link: str) -> str:
+    """A link found on the page at `base`, cleaned; empty if it leads to no web address."""
+    try:
+        return clean(urljoin(base, link.strip())) if link.strip() else ""
+    except (ValueError, UserError):
+        return ""
+
+
+@lru_cache(maxsize=4096)
 def canonical(url: str) -> str:
     """The identity of a page, the same across http and https, `www.`, AMP and tracking parameters.
 
