@@ -1,1 +1,1 @@
-"""Mastodon and X behind one protocol. Only the adapters import the client libraries."""
+"""Mastodon and X behind one protocol. The client libraries are imported only when an account is used."""

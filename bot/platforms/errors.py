@@ -8,12 +8,16 @@ from bot.errors import UserError
 class PlatformError(UserError):
     """A call failed. The message is one line, worded for a fact-checker."""
 
+    def __init__(self, message: str, *, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 class TryLater(PlatformError):
     """Nothing changed on the platform, and the same call may work later."""
 
-    def __init__(self, message: str, *, retry_at: datetime | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, *, retry_at: datetime | None = None, status: int = 0) -> None:
+        super().__init__(message, status=status)
         self.retry_at = retry_at
 
 

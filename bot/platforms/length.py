@@ -65,25 +65,20 @@ def _links(text: str, *, bare: bool) -> Iterator[regex.Match[str]]:
                 yield link
 
 
-def has_link(text: str) -> bool:
-    """Whether X would see a link in the text."""
-    return any(_links(text, bare=True))
-
-
-def _with_short_links(text: str, *, bare: bool, url_length: int) -> str:
+def _with_short_links(text: str, *, bare: bool) -> str:
     for link in reversed(list(_links(text, bare=bare))):
-        text = text[: link.start()] + "-" * url_length + text[link.end() :]
+        text = text[: link.start()] + "-" * URL_LENGTH + text[link.end() :]
     return text
 
 
-def count(platform: str, text: str, *, url_length: int = URL_LENGTH) -> int:
+def count(platform: str, text: str) -> int:
     """The length of a post on `x` or `mastodon`. On Mastodon, add the content warning to the text."""
     if platform == "x":
-        text = _with_short_links(unicodedata.normalize("NFC", text), bare=True, url_length=url_length)
+        text = _with_short_links(unicodedata.normalize("NFC", text), bare=True)
         text = _EMOJI.sub("--", text)
         return 2 * len(text) - len(_LIGHT_ON_X.findall(text))
     if platform == "mastodon":
-        text = _with_short_links(text, bare=False, url_length=url_length)
+        text = _with_short_links(text, bare=False)
         return len(regex.findall(r"\X", _REMOTE_HOST.sub("", text)))
     raise ValueError(f"No length rule for {platform!r}")
 

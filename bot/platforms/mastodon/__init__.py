@@ -1,0 +1,1 @@
+"""Mastodon and servers that share its API, through Mastodon.py."""

@@ -1,0 +1,5 @@
+"""Reading mentions and DMs into the store."""
+
+from bot.polling.feeds import poll
+
+__all__ = ["poll"]
