@@ -51,6 +51,8 @@ outbox = Table(
     Column("shown_draft", Integer),
     Column("created_at", Time, nullable=False),
     Column("sent_at", Time, index=True),
+    Column("parts_sent", Integer, nullable=False, default=0),
+    Column("attempts", Integer, nullable=False, default=0),
     Index(None, "case_id", "member_id"),
 )
 
@@ -85,6 +87,10 @@ class Outgoing:
     shown_revision: int | None
     shown_draft: int | None
     """Where the message shows a case for approval: its revision then, and its first draft."""
+    created_at: datetime
+    parts_sent: int
+    attempts: int
+    """How often its next part got no clear answer."""
 
 
 def receive(db: Connection, member_id: int, message: Post, now: datetime) -> None:
@@ -133,6 +139,14 @@ def unsent(db: Connection, platform: str) -> list[Outgoing]:
 
 def update_outgoing(db: Connection, message_id: int, **values: Any) -> None:
     db.execute(outbox.update().where(outbox.c.id == message_id).values(values))
+
+
+def drop_outgoing(db: Connection, message_id: int) -> None:
+    db.execute(outbox.delete().where(outbox.c.id == message_id))
+
+
+def drop_unsent_about(db: Connection, case_id: int) -> None:
+    db.execute(outbox.delete().where(outbox.c.case_id == case_id, outbox.c.sent_at.is_(None)))
 
 
 def last_showing(db: Connection, member_id: int, case_id: int, before: datetime) -> Outgoing | None:

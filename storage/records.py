@@ -55,6 +55,9 @@ class StoredPost(Post):
     """Rises when the text, the content warning or the visibility changes."""
     fetched_at: datetime
     gone_at: datetime | None
+    """When it was found to be deleted, or hidden from the bot."""
+    erased_at: datetime | None = None
+    """When its text was erased from the store."""
 
 
 class State(StrEnum):

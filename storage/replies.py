@@ -1,10 +1,10 @@
 """Approved replies. The primary key keeps a case to one reply."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, select
+from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, func, or_, select
 
 from storage.cases import cases
 from storage.drafts import drafts
@@ -59,6 +59,42 @@ def posted(db: Connection, *, since: datetime | None = None) -> list[Reply]:
     if since:
         query = query.where(replies.c.posted_at >= since)
     return [record(Reply, row) for row in db.execute(query.order_by(replies.c.posted_at.desc())).mappings()]
+
+
+def by_posted_id(db: Connection, platform: str, posted_id: str) -> Reply | None:
+    query = select(replies).join_from(replies, cases).where(cases.c.platform == platform)
+    row = db.execute(query.where(replies.c.posted_id == posted_id)).mappings().first()
+    return None if row is None else record(Reply, row)
+
+
+@dataclass(frozen=True)
+class Sending:
+    """A reply that went out, or may have."""
+
+    case_id: int
+    at: datetime
+    text: str
+    subject_id: int
+    author_id: str
+    thread_id: str
+
+
+def sendings(db: Connection, platform: str, since: datetime) -> list[Sending]:
+    """What counts towards the caps, newest first."""
+    at = func.coalesce(replies.c.posted_at, cases.c.updated_at, type_=Time).label("at")
+    query = (
+        select(
+            replies.c.case_id, at, replies.c.text, cases.c.subject_id, posts.c.author_id, posts.c.thread_id
+        )
+        .join_from(replies, cases)
+        .join(posts, posts.c.id == cases.c.target_id)
+        .where(
+            cases.c.platform == platform,
+            or_(replies.c.posted_at > since, cases.c.state.in_([State.POSTING, State.UNKNOWN])),
+            at > since,
+        )
+    )
+    return [Sending(*row) for row in db.execute(query.order_by(at.desc()))]
 
 
 def last_public_text(db: Connection, claim_id: int, article_version: int) -> str | None:

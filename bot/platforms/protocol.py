@@ -68,11 +68,14 @@ class Platform(Protocol):
         Without a cursor, only the newest page.
         """
 
-    def fetch(self, ids: Collection[str], *, essential: bool = False) -> dict[str, Post]:
-        """The latest version of each post, by the id given. One left out is deleted or hidden from the bot.
+    def fetch(self, ids: Collection[str]) -> dict[str, Post]:
+        """The latest version of each post, by the id given. One left out is deleted or hidden."""
 
-        An essential read goes ahead even where the day's budget is spent.
-        """
+    def reach(self, ids: Collection[str]) -> dict[str, int]:
+        """The shares, likes and replies of each post that still stands. Cheaper than `fetch`."""
+
+    def thread_of(self, post: Post) -> str:
+        """The id of the first post in its thread."""
 
     def is_post_url(self, url: str) -> bool:
         """Whether the address has the form of a post on this platform."""

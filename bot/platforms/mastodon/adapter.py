@@ -124,7 +124,8 @@ class MastodonPlatform:
             if not request["account"].get("limited"):
                 for page in self._mention_pages("0", account_id=request["account"]["id"]):
                     yield replace(_recent(page, since), cursor="")
-                self._look(self._api.accept_notification_request, request["id"])
+                with suppress(AccountProblem):  # Without the scope they are only read again.
+                    self._look(self._api.accept_notification_request, request["id"])
 
     def stream(self, kind: str, name: str, cursor: str | None) -> Iterator[Page]:
         me = self.me()
@@ -146,7 +147,7 @@ class MastodonPlatform:
             lambda status: None if status.get("reblog") else read_status(status, me),
         )
 
-    def fetch(self, ids: Collection[str], *, essential: bool = False) -> dict[str, Post]:
+    def fetch(self, ids: Collection[str]) -> dict[str, Post]:
         wanted, found = list(dict.fromkeys(ids)), {}
         for start in range(0, len(wanted) - 1, _BATCH):
             with suppress(GiveUp):  # Only Mastodon 4.3 and later look up several at once.
@@ -159,6 +160,14 @@ class MastodonPlatform:
         if len(found) < len(wanted):
             self._sign_in()  # A broken proxy answers 404 to everything, which must not pass for deletion.
         return found
+
+    def reach(self, ids: Collection[str]) -> dict[str, int]:
+        return {post_id: post.reach for post_id, post in self.fetch(ids).items()}
+
+    def thread_of(self, post: Post) -> str:
+        thread = post.parent_id and self._look(self._api.status_context, post.platform_id)
+        above = thread.get("ancestors") if thread else None
+        return str(above[0]["id"]) if above else post.parent_id or post.platform_id
 
     def is_post_url(self, url: str) -> bool:
         with suppress(ValueError):

@@ -22,6 +22,7 @@ from bot.platforms.x.tweets import (
     latest_id,
     mentions_in,
     post_url,
+    reach,
     references,
 )
 from storage.errors import StoreError
@@ -31,6 +32,7 @@ _TWEET_FIELDS = (
     "attachments,author_id,conversation_id,created_at,display_text_range,edit_history_tweet_ids,entities,lang,"
     "note_tweet,public_metrics,referenced_tweets"
 )
+_DM_FIELDS = "attachments,created_at,dm_conversation_id,entities,referenced_tweets,sender_id,text"
 _USER_FIELDS = "description,protected"
 _FULL = {
     "tweet_fields": _TWEET_FIELDS,
@@ -129,7 +131,7 @@ class XPlatform:
                 "dm",
                 self._api.get_direct_message_events,
                 event_types="MessageCreate",
-                dm_event_fields="attachments,created_at,dm_conversation_id,entities,referenced_tweets,sender_id,text",
+                dm_event_fields=_DM_FIELDS,
                 expansions="sender_id",
                 user_fields=_USER_FIELDS,
                 max_results=min(_affordable(allowance, 10), max(10, 2 * place.seen)),
@@ -148,7 +150,7 @@ class XPlatform:
 
     def stream(self, kind: str, name: str, cursor: str | None) -> Iterator[Page]:
         def read(place: Place) -> Slice:
-            size = _affordable(self._meter.allowance(searching=True), 10)
+            size = _affordable(self._meter.allowance(background=True), 10)
             # Search refuses an id over seven days old.
             earliest = datetime.now(UTC) - timedelta(days=6)
             lapsed = place.since and _created(place.since) < earliest
@@ -174,8 +176,8 @@ class XPlatform:
                 raise TryLater("X left a post out of its answer without saying why.")
             yield from ((answer, tweet) for tweet in answer.items)
 
-    def fetch(self, ids: Collection[str], *, essential: bool = False) -> dict[str, Post]:
-        if ids and not essential:
+    def fetch(self, ids: Collection[str]) -> dict[str, Post]:
+        if ids:
             self._meter.allowance()
         found, edited = {}, {}
         with calling():
@@ -186,6 +188,15 @@ class XPlatform:
                     edited[tweet["id"]] = latest_id(tweet)
             newer = {tweet["id"]: got.post(tweet) for got, tweet in self._lookup([*edited.values()], **_FULL)}
         return found | {old: newer[new] for old, new in edited.items() if new in newer}
+
+    def reach(self, ids: Collection[str]) -> dict[str, int]:
+        self._meter.allowance(background=True)
+        with calling():
+            found = self._lookup(list(ids), tweet_fields="public_metrics")
+            return {tweet["id"]: reach(tweet) for _, tweet in found}
+
+    def thread_of(self, post: Post) -> str:
+        return post.thread_id or post.platform_id
 
     def is_post_url(self, url: str) -> bool:
         return bool(POST_URL.fullmatch(url))
@@ -251,7 +262,7 @@ class XPlatform:
     def delete(self, post_id: str) -> None:
         with calling():
             deleted = (self._api.delete_tweet(post_id).get("data") or {}).get("deleted")
-        if not deleted and self.fetch([post_id], essential=True):
+        if not deleted and list(self._lookup([post_id])):
             raise GiveUp("X didn't delete the reply. Delete it by hand first.")
 
     def send_message(self, to: Account, text: str, *, in_reply_to: str = "", key: str) -> Sent:

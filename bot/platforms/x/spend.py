@@ -7,6 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from bot.desk import Desk
 from bot.platforms.errors import AccountProblem, TryLater
 from storage import spend
+from storage.store import Connection
 
 MILLS = {"post": 5, "own post": 1, "user": 10, "dm": 10, "reply": 10, "dm sent": 15}
 """Prices in thousandths of a dollar."""
@@ -26,10 +27,9 @@ class Spend:
         return f"${self.today:.2f} of ${self.budget:.2f} today, ${self.last_30_days:.2f} in 30 days"
 
 
-def spent(desk: Desk) -> Spend:
+def spend_today(db: Connection, desk: Desk) -> Spend:
     today = desk.now().date()
-    with desk.store.read() as db:
-        day, month = spend.mills_since(db, today), spend.mills_since(db, today - _KEPT + timedelta(days=1))
+    day, month = spend.mills_since(db, today), spend.mills_since(db, today - _KEPT + timedelta(days=1))
     return Spend(day / 1000, month / 1000, desk.settings.x.daily_budget)
 
 
@@ -46,15 +46,19 @@ class Meter:
             spend.add(db, today, kind.removeprefix("own "), items, price)
             spend.forget_before(db, today - _KEPT)
 
-    def allowance(self, *, searching: bool = False) -> int:
-        """Thousandths of a dollar left today, or `TryLater`. Searches leave half the budget for mentions."""
-        now = spent(self._desk)
-        left = round(1000 * (now.budget / (2 if searching else 1) - now.today))
+    def allowance(self, *, background: bool = False) -> int:
+        """Thousandths of a dollar left today, or `TryLater`. Background reads leave half for mentions."""
+        with self._desk.store.read() as db:
+            now = spend_today(db, self._desk)
+        left = round(1000 * (now.budget / (2 if background else 1) - now.today))
         if left > 0:
             return left
         midnight = datetime.combine(self._desk.now().date() + timedelta(days=1), time(), UTC)
-        if searching:
-            raise TryLater("Searches stop at half of x.daily_budget, until midnight UTC.", retry_at=midnight)
+        if background:
+            raise TryLater(
+                "X searches and rechecks wait for midnight UTC: half of x.daily_budget is spent.",
+                retry_at=midnight,
+            )
         # No time to retry at: the budget may be raised before midnight, and asking costs nothing.
         raise AccountProblem(
             f"Today's X budget of ${now.budget:.2f} is spent. Work on X waits until midnight UTC, "

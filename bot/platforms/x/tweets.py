@@ -36,6 +36,11 @@ def mentions_in(tweet: Json) -> list[Json]:
     return list((tweet.get("entities") or {}).get("mentions") or [])
 
 
+def reach(tweet: Json) -> int:
+    metrics = tweet.get("public_metrics") or {}
+    return sum(metrics.get(f"{name}_count") or 0 for name in ("retweet", "repost", "like", "reply", "quote"))
+
+
 def post_url(handle: str, post_id: str) -> str:
     return f"https://x.com/{handle or 'i'}/status/{post_id}"
 
@@ -102,8 +107,6 @@ class Answer:
             *(url.get(name) for url in urls for name in ("title", "description")),
             *(self._media.get(key, {}).get("alt_text") for key in media_keys),
         ]
-        metrics = tweet.get("public_metrics") or {}
-        counts = ("retweet_count", "repost_count", "like_count", "reply_count", "quote_count")
         return Post(
             platform="x",
             platform_id=first_id,
@@ -120,7 +123,7 @@ class Answer:
             context="\n".join(part for part in context if part),
             has_media=bool(media_keys),
             summons_bot=self._summons(tweet),
-            reach=sum(metrics.get(name) or 0 for name in counts),
+            reach=reach(tweet),
             **author,
         )
 
