@@ -47,6 +47,12 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_downloads_due_at"), "downloads", ["due_at"], unique=False)
     op.create_table(
+        "handled_mentions",
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("post_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("platform", "post_id", name=op.f("pk_handled_mentions")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("every_seconds", sa.Integer(), nullable=False),
@@ -79,6 +85,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("folded_name", name=op.f("uq_members_folded_name")),
     )
     op.create_table(
+        "opt_outs",
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("account_id", sa.Text(), nullable=False),
+        sa.Column("stopped", sa.Boolean(), nullable=False),
+        sa.Column("said_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("platform", "account_id", name=op.f("pk_opt_outs")),
+    )
+    op.create_table(
         "posts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("platform", sa.Text(), nullable=False),
@@ -107,6 +121,7 @@ def upgrade() -> None:
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
         sa.Column("gone_at", sa.DateTime(), nullable=True),
+        sa.Column("erased_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_posts")),
         sa.UniqueConstraint("platform", "platform_id", name=op.f("uq_posts_platform_platform_id")),
     )
@@ -358,6 +373,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("identity", "day", name=op.f("pk_stream_shares")),
     )
     op.create_table(
+        "answers",
+        sa.Column("post_id", sa.Integer(), nullable=False),
+        sa.Column("case_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name=op.f("fk_answers_case_id")),
+        sa.ForeignKeyConstraint(["post_id"], ["posts.id"], name=op.f("fk_answers_post_id")),
+        sa.PrimaryKeyConstraint("post_id", name=op.f("pk_answers")),
+    )
+    op.create_index(op.f("ix_answers_case_id"), "answers", ["case_id"], unique=False)
+    op.create_table(
         "audit",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -399,6 +423,8 @@ def upgrade() -> None:
         sa.Column("shown_draft", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.Column("parts_sent", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name=op.f("fk_outbox_case_id")),
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_outbox_member_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
