@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -74,7 +75,7 @@ NEGATION = _any(r"\b(?:not?|never|none|neither|nor|nothing|nobody|nowhere|cannot
 REFUTATION = _any(
     r"\b(?:false(?:ly|hoods?)?|fake[ds]?|hoax(?:es)?|bogus|untrue|incorrect(?:ly)?|inaccurate(?:ly)?)\b",
     r"\b(?:fabricat|mislead|misquot|miscaption|misattribut|misrepresent|exaggerat|debunk|satir|parod)\w+",
-    r"\b(?:doctored|altered|edited|manipulated|photoshopped|made[- ]up|invented|fiction(?:al)?"
+    r"\b(?:doctored|altered|edited|manipulated|photoshopped|made[- ]up(?! of)|invented|fiction(?:al)?"
     r"|wrong(?:ly)?)\b",
     r"\b(?:baseless|unfounded|unsupported|unproven|scam|AI-generated|artificial intelligence|deepfake)\b",
     r"\b(?:out of context|actually|in fact|in reality|outdated)\b",
@@ -84,6 +85,7 @@ _RULING = re.compile(
     r"|(?:the )?bottom line|summing up",
     re.IGNORECASE,
 )
+_CLAIM_HEADING = _any(r"(?:(?:the )?(?:claim|statement)|what was claimed):?")
 _FURNITURE = _any(
     r"^(?:about this rating|advertisement|share (?:this|the facts|on)|sources?:|related:|by [\w .'-]{3,40}$)",
     r"^\(?(?:photo|image|video|screenshot|picture)(?: credit| courtesy| via| by|:)",
@@ -94,20 +96,23 @@ _FURNITURE = _any(
     r"\bflagged as part of\b|\bour partnership with\b|\bthird[- ]party fact[- ]?checking (?:scheme|program)",
     r"\bthis (?:article|story|fact[- ]?check) is (?:part of|available)\b|\bcontributed to this (?:report"
     r"|story)",
+    r"^(?:for further reading|previously, \w+ (?:looked|reported))|[\U0001f300-\U0001faff]",
+    r"\bflagged (?:the|this) (?:post|story)\b",
     r"\bpic\.twitter\.com/|\(@\w+\)|\bby u/\w|\bview this post on\b|\ba post shared by\b",
     r"^(?-i:(?:MOSTLY |HALF )?(?:TRUE|FALSE)|PANTS ON FIRE)\W+the statement\b",
 )
 _CORRECTION = _any(
-    r"^[(\[]?(?:corrections?|clarification|updated?s?|editor['’]?s['’]? note)\b[^.:]{0,40}(?:[:—–]|\d{4}|$)",
+    r"^[(\[]?(?:note|corrections?|clarification|updated?s?|editor['’]?s['’]? note)\b[^.:]{0,40}(?:[:—–]"
+    r"|\d{4}|$)",
     r"\b(?:earlier|previous|original|initial) version of (?:this|the|our) (?:article|story|fact|item|report"
     r"|piece)",
     r"\b(?:this|the) (?:article|story|fact[- ]?check|item|report|piece) (?:has been|was) "
     r"(?:updated|corrected|amended|changed|revised)",
     r"\bwe(?: have|['’]ve)? (?:updated|corrected|amended|revised) (?:this|the|our)\b",
 )
-_SPREADS = _any(
+SPREADS = _any(
     r"\b(?:claim(?:s|ed|ing)?|alleg(?:es|ed|edly|ing|ations?)|purport\w*|supposed(?:ly)?|rumou?r(?:s|ed)?)\b",
-    r"\b(?:circulat\w+|went viral|going viral|asserts?|asserted|accus(?:es|ed|ing)|seemingly)\b",
+    r"\b(?:circulat\w+|went viral|going viral|asserts?|asserted|implied|accus(?:es|ed|ing)|seemingly)\b",
     r"\b(?:posts?|memes?|headlines?|captions?|stor(?:y|ies)|tweets?|e-?mails?|ads?|bloggers?|users?"
     r"|readers?)\b"
     r"[^.]{0,60}\b(?:sa(?:ys?|id|ying)|reads?|wrote|state[sd]|suggest\w*|declar\w+|ask(?:s|ed)|shared"
@@ -117,9 +122,30 @@ _SPREADS = _any(
     r"\b(?:reads?|says?|said|states?) (?:the|a|an|one) (?:[\w.,]+ ){0,4}(?:post|meme|headline|caption"
     r"|story)\b",
 )
-_SAYS = _any(r"\b(?:sa(?:ys?|id|ying)|wrote|writes|tweet(?:s|ed)|told|state[sd]|argu(?:es|ed)|reported)\b")
+SAYS = _any(
+    r"\b(?:sa(?:ys?|id|ying)|wrote|writes|tweet(?:s|ed)|told|state[sd]|argu(?:es|ed)|reported|reads?"
+    r"|repl(?:y|ied))\b"
+)
 _SOURCE_LINE = re.compile(
-    r"(?<=[”\"])\s+[A-Z][^“”\".!?]{2,70}?,? (?:\d{1,2} )?[A-Z][a-z]{2,8} 20\d\d\b(?=\s+[A-Z“\"\d£]|\s*$)"
+    r"(?<=[”\"])\.?\s+[A-Z][^“”\".!?]{2,70}?, (?:\d{1,2} )?[A-Z][a-z]{2,8} (?:\d{1,2} )?20\d\d\b"
+    r"(?=\s+[A-Z“\"\d£]|\s*$)"
+)
+_RUN_ON_HEADING = re.compile(
+    r"(?:^|(?<=[.?”\"] ))(Our (?:ruling|rating)(?= [A-Z\"“])|[A-Z][^.?!“”\":]{10,90}?[a-z\d%]"
+    r"(?<! of)(?<! by)(?<! in)(?<! to)(?<! on)(?<! and)(?<! from)(?<! with)(?<! told)"
+    r"(?= (?:The|These|This|There|It|In|We|But|If|As|According) [a-z]))"
+)
+_OWN_VOICE = _any(
+    r"^(?:however|but|in fact|yet)\b|\b(?:snopes|politifact|fact[- ]check\w*|posts?|users?|stor(?:y|ies)"
+    r"|articles?)\b",
+    r"\b(?:claim\w*|rumou?rs?|videos?|photos?|images?|quotes?|memes?|evidence|website|search\w*|readers?)\b",
+)
+_SPEAKER_LABEL = re.compile(
+    r"(?!What|Bottom|Context|Verdict|Fact|Conclusion|Note)[A-Z][\w.]+(?: [A-Z][\w.]+)?: "
+)
+_SIGNATURE = re.compile(r"[—–] ?.{0,80}@\w")
+_ABBREVIATION = re.compile(
+    r"\b(?:Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|Prof|Mt|St|vs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
 )
 _STOP = frozenset(
     """a about after all also an and any are as at be been being but by can could did do does for from had
@@ -140,7 +166,11 @@ def tidy(text: str) -> str:
     import ftfy
 
     text = squeeze(text if text.isascii() and "&" not in text else ftfy.fix_text(text, uncurl_quotes=False))
-    text = re.sub(r"\s*\(\s*archived(?: here)?\s*\)|[\u200b\u202a-\u202e\u2066-\u2069]", "", text)
+    text = re.sub(
+        r"\s*\(\s*archived(?: here)?(?:\s*,\s*archived)*\s*\)|[\u200b\u202a-\u202e\u2066-\u2069]", "", text
+    )
+    if text.count('"') % 2 == 0:
+        text = re.sub(r'(?<![^\s(])" ?([^"]*?) ?"(?!\w)', r'"\1"', text)
     return re.sub(r"(?<=[(\[“]) | (?=[,;:!?)\]”]|\.(?![.\w]| \.)|['’]s\b)", "", text)
 
 
@@ -148,30 +178,75 @@ def tidy(text: str) -> str:
 def read(article: FactCheck) -> Reading:
     claim = tidy(article.claim or article.title)
     disputed = article.verdict.side != "true"
+    stated = bool(article.claim) and article.claim != article.title
     result: list[Sentence] = []
-    ruling = False
+    ruling = range(0)
     introducer: Role | None = None
-    for number, paragraph in enumerate(_paragraphs(article.text)):
-        ruling = ruling or bool(_RULING.fullmatch(paragraph.rstrip(":.")))
-        parts = sentences(paragraph)
+    opened = 0
+    paragraphs = list(_paragraphs(article.text))
+    for number, (paragraph, following) in enumerate(pairwise([*paragraphs, ""])):
+        if _RULING.fullmatch(paragraph.rstrip(":.")):
+            # A verdict at the top of a page is one paragraph; one at the end runs to the end.
+            ruling = range(number, number + 2 if number < len(paragraphs) / 3 else len(paragraphs))
+        parts = _split(paragraph)
         shares = list(_quoted_shares(parts))
         roles = [
-            _role(text, share, claim if disputed else "", stated=bool(article.claim))
+            _role(
+                text, share, claim if disputed else "", stated=stated, refuted=article.verdict.side == "false"
+            )
             for text, share in zip(parts, shares, strict=True)
         ]
         if roles[0] is Role.CORRECTION:
             roles = [Role.CORRECTION] * len(parts)
+        elif number and disputed and _CLAIM_HEADING.fullmatch(paragraphs[number - 1]):
+            roles = [Role.MYTH] * len(parts)
+        elif _SIGNATURE.match(following) and not _OWN_VOICE.match(paragraph):
+            roles = [Role.FURNITURE] * len(parts)
         # A quotation goes on being the myth in the sentences and the block that follow its report.
         tainted = Role.MYTH in roles
         for text, share, role in zip(parts, shares, roles, strict=True):
             if role is Role.FINDING and ((share > 0.6 and tainted) or introducer is Role.MYTH):
                 role = Role.MYTH
-            quoted = share > 0.6 or introducer is not None
-            result.append(Sentence(len(result), number, text, role, quoted, ruling))
-        introducer = None
-        if paragraph.endswith(":") and not _RULING.fullmatch(paragraph[:-1]):
-            introducer = Role.MYTH if _SPREADS.search(parts[-1]) else roles[-1]
+            quoted = share > 0.6 or introducer is not None or bool(_SPEAKER_LABEL.match(paragraph))
+            result.append(Sentence(len(result), number, text, role, quoted, number in ruling))
+        if paragraph.endswith(":"):
+            introducer, opened = _introduces(parts[-1], disputed=disputed), number
+        if introducer and not _continues(following, introducer, distance=number - opened):
+            introducer = None
     return Reading(claim, tuple(result))
+
+
+def _introduces(sentence: str, *, disputed: bool) -> Role | None:
+    """Whose words follow a sentence that ends in a colon: the myth's, a source's, or the article's own."""
+    spreads = SPREADS.search(sentence) or re.search(r"\b(?:article|posts?|story|caption|text)\b", sentence)
+    if spreads and disputed and not re.search(r"satir|disclaimer", sentence):
+        return Role.MYTH
+    return Role.FINDING if spreads or SAYS.search(sentence) or "follow" in sentence else None
+
+
+def _continues(paragraph: str, block: Role, *, distance: int) -> bool:
+    """A quoted block has no closing mark: it goes on until the article is heard again."""
+    if distance > 7 or _RULING.fullmatch(paragraph) or re.search(r"^However|Snopes|PolitiFact", paragraph):
+        return False
+    if not distance:
+        return True
+    cites = block is Role.FINDING and re.search(r"\bsaid\b|ccording to|\d{4}", paragraph)
+    return not (cites or _OWN_VOICE.search(paragraph) or REFUTATION.search(paragraph))
+
+
+def _split(paragraph: str) -> list[str]:
+    """The sentences, rejoined where an abbreviation was taken for an ending."""
+    parts: list[str] = []
+    for part in sentences(paragraph):
+        if parts and re.search(r"\b[A-Z]\.$", parts[-1]) and re.match(r"[A-Z]\.", part):
+            parts[-1] += part
+        elif parts and (
+            _ABBREVIATION.search(parts[-1]) or (re.match(r"[a-z]+ |[,;]", part) and " " in parts[-1])
+        ):
+            parts[-1] += " " + part
+        else:
+            parts.append(part)
+    return parts or [paragraph]
 
 
 def _paragraphs(text: str) -> Iterator[str]:
@@ -179,7 +254,8 @@ def _paragraphs(text: str) -> Iterator[str]:
         text = text[: MAX_CHARACTERS // 2] + "\n" + text[-MAX_CHARACTERS // 2 :]
     for line in text.splitlines():
         # Some publishers run a quoted claim, its source and their own first sentence together.
-        for part in _SOURCE_LINE.sub(lambda found: f"\n{found[0]}\n", tidy(line)).splitlines():
+        line = _SOURCE_LINE.sub(lambda found: f"\n{found[0]}\n", tidy(line))
+        for part in _RUN_ON_HEADING.sub(r"\n\1\n", line).splitlines():
             if part := part.strip():
                 yield re.sub(r"(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]* )", " ", part)
 
@@ -198,10 +274,10 @@ def _quoted_shares(parts: list[str]) -> Iterator[float]:
         yield count / len(text)
 
 
-def _role(text: str, quoted_share: float, disputed_claim: str, *, stated: bool) -> Role:
+def _role(text: str, quoted_share: float, disputed_claim: str, *, stated: bool, refuted: bool) -> Role:
     if _CORRECTION.search(text):
         return Role.CORRECTION
-    heading = not re.search(r"[.!?:…][\"'’”)\]]*$", text) and len(text.split()) < 12
+    heading = not re.search(r"[.!?:…][\"'’”)\]]*$", text) and len(text.split()) < 18
     if heading or _FURNITURE.search(text) or len(URL.sub("", text)) < 4:
         return Role.FURNITURE
     if not disputed_claim:
@@ -212,9 +288,10 @@ def _role(text: str, quoted_share: float, disputed_claim: str, *, stated: bool) 
         return Role.FINDING
     wanted = content_words(disputed_claim)
     overlap = len(wanted & content_words(text)) / max(len(wanted), 3)
-    if _SPREADS.search(own_words) and (overlap >= 0.2 or quoted_share > 0.2):
+    objects = re.match(r"(?:However|But|Yet|Still)\b", text) and overlap < 0.6
+    if SPREADS.search(own_words) and ((overlap >= 0.2 and not objects) or quoted_share > 0.2):
         return Role.MYTH
-    if overlap >= 0.5 and (quoted_share > 0.3 or _SAYS.search(own_words)):
+    if overlap >= 0.5 and (quoted_share > 0.3 or SAYS.search(own_words)):
         return Role.MYTH
     same_figures = all(word in content_words(text) for word in wanted if word[0].isdigit())
-    return Role.MYTH if overlap >= 0.8 and stated and same_figures else Role.FINDING
+    return Role.MYTH if overlap >= 0.8 and stated and refuted and same_figures else Role.FINDING

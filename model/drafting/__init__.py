@@ -1,37 +1,101 @@
 """Reply drafts: FCRG's wording around a reason from the article, the publisher's rating and the link."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from model.defuse import defuse
-from model.reading import content_words, read
-from model.records import Draft, FactCheck, Voice
+from model.drafting.candidates import candidates, setting
+from model.drafting.choice import Reason, for_post
+from model.drafting.naming import straight
+from model.drafting.writer import Writer
+from model.errors import ModelError
+from model.fcrg.wording import wordings
+from model.reading import Sentence
+from model.records import Draft, FactCheck, Stance, Voice
+from model.stance import post_stance
+from model.text import is_english
 
-
-def reasons(post: str, article: FactCheck) -> list[str]:
-    """The article's sentences that could be a reply's reason, best first."""
-    reading = read(article)
-    wanted = content_words(f"{reading.claim} {post}")
-    ranked = sorted(
-        reading.findings, key=lambda s: (s.quoted, -s.ruling, -len(wanted & content_words(s.text)))
-    )
-    return [defuse(sentence.text) for sentence in ranked[:10]]
+Fits = Callable[[str], bool]
+_NO_VOICE = Voice()
+_WORDINGS = 6
+_SWAPS = 8
 
 
 def write_drafts(
     post: str,
     article: FactCheck,
     *,
-    fits: Callable[[str], bool],
+    fits: Fits,
     asked: bool = False,
-    voice: Voice = Voice(),  # noqa: B008
+    voice: Voice = _NO_VOICE,
     count: int = 3,
 ) -> list[Draft]:
-    """Up to `count` drafts that fit, best first."""
-    rated = f"rated the claim {article.rating}" if article.rating else "checked the claim"
-    frame = f"{article.publisher or 'A fact-check'} {rated}: {article.url}"
-    drafts = []
-    for reason in [*reasons(post, article), ""]:
-        parts = [voice.opener, "Thanks for asking." * asked, reason, frame, voice.sign_off, voice.disclosure]
-        if fits(text := " ".join(filter(None, parts))):
-            drafts.append(Draft(text=text, origin="fcrg", reason=reason, bare=not reason))
-    return drafts[:count]
+    """Up to `count` drafts that fit, best first. `asked` means that we answer someone who asked about the post."""
+    if not (article.url or article.title or article.claim or article.text):
+        raise ModelError("The article is empty. Give at least its URL, its title or its claim.")
+    if not _in_english(post, article):
+        return [Writer(post, article, Stance.UNCLEAR, fits, voice).headline_only()]
+    writer = _writer(post, article, fits, asked, voice)
+    return writer.drafts(
+        for_post(post, article), wordings(post, article, stance=writer.stance, count=_WORDINGS), count
+    )
+
+
+def reasons(post: str, article: FactCheck) -> list[str]:
+    """The article's reasons that stand alone and agree with its verdict, best first."""
+    kept: list[Reason] = []
+    for reason in for_post(post, article) if _in_english(post, article) else []:
+        if (
+            len(kept) < _SWAPS
+            and not any(reason.repeats(other) for other in kept)
+            and not reason.opposes(article)
+        ):
+            kept.append(reason)
+    return [reason.wording(article, post) for reason in kept]
+
+
+def with_reason(
+    post: str, article: FactCheck, reason: str, *, fits: Fits, asked: bool = False, voice: Voice = _NO_VOICE
+) -> Draft | None:
+    """A draft around one of `reasons`, or around a shorter form of it; None if none fits."""
+    found = for_post(post, article)
+    chosen = [option for option in found if option.wording(article, post) == reason]
+    if not chosen:
+        return None
+    writer = _writer(post, article, fits, asked, voice)
+    leads = wordings(post, article, stance=writer.stance, count=_WORDINGS)
+    forms = [other for other in found if other.candidate.sources == chosen[0].candidate.sources]
+    for form in [chosen[0], *forms]:
+        if (built := writer.around(form, leads)) and not form.opposes(article):
+            return built[1]
+    return None
+
+
+def source_of(reason: str, article: FactCheck) -> tuple[Sentence, ...]:
+    """The one or two sentences from which exactly this reason is cut; none if it isn't one of ours."""
+    return _sources(article).get(_surnames_only(straight(reason), article), ())
+
+
+@lru_cache(maxsize=256)
+def _sources(article: FactCheck) -> dict[str, tuple[Sentence, ...]]:
+    found = {}
+    for candidate in candidates(article):
+        text = defuse(straight(candidate.text))
+        found[_surnames_only(text, article)] = candidate.sources
+    return found
+
+
+def _surnames_only(text: str, article: FactCheck) -> str:
+    for surname, names in setting(article).people.items():
+        if len(names) == 1:
+            text = re.sub(rf"\b{re.escape(names[0])}\b", surname, text)
+    return text.strip()
+
+
+def _in_english(post: str, article: FactCheck) -> bool:
+    return is_english(post) and is_english(f"{article.title} {article.claim} {article.text[:1500]}")
+
+
+def _writer(post: str, article: FactCheck, fits: Fits, asked: bool, voice: Voice) -> Writer:
+    return Writer(post, article, Stance.ASKS if asked else post_stance(post, article), fits, voice)

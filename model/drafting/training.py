@@ -1,0 +1,198 @@
+"""Train and measure the reason picker."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GroupKFold
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from model.drafting import picker
+from model.drafting.candidates import Candidate, candidates
+from model.drafting.corpus import Entry, entries, justifications
+from model.drafting.features import describe, summary
+from model.errors import ModelError
+from model.pretrained import Floats
+from model.reading import content_words, tidy
+from model.text import sentences
+
+LABELS = Path(__file__).with_name("labels.txt")
+_TARGETS = (0.0, 0.35, 1.0)
+"""The chance that a reason of each grade is sent unedited."""
+_UNLABELLED = 6
+"""Candidates that nobody graded, taken from each graded article as faint examples of no reason."""
+_NETWORKS = 5
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Graded candidates, one row each."""
+
+    article: Any
+    grade: Any
+    """0, 1 or 2; -1 for a candidate that wasn't graded."""
+    length: Any
+    rows: Floats
+    words: Any
+    vectors: Floats
+    nearness: Floats
+
+    def take(self, chosen: Any) -> "Examples":
+        return Examples(*(values[chosen] for values in vars(self).values()))
+
+
+def grades() -> dict[str, dict[str, int]]:
+    lines = [line.split() for line in LABELS.read_text(encoding="utf-8").splitlines() if line[0] != "#"]
+    return {key: {item[:-2]: int(item[-1]) for item in items} for key, *items in lines}
+
+
+def _bag(texts: Sequence[str]) -> Any:
+    rows = [picker.buckets(text) for text in texts]
+    values = np.concatenate([np.full(len(row), len(row) ** -0.5, np.float32) for row in rows])
+    starts = np.cumsum([0, *map(len, rows)])
+    return scipy.sparse.csr_matrix((values, np.concatenate(rows), starts), (len(rows), picker.BUCKETS))
+
+
+def _settles(entry: Entry, found: Sequence[Candidate]) -> list[bool]:
+    """Which candidates the data itself points to: marked evidence, a conclusion's words, or the rating's place."""
+    if entry.source == "fullfact":
+        wanted = content_words(entry.answers[0])
+        shares = [len(wanted & (words := content_words(c.text))) / (len(words) + 4) for c in found]
+        return [share >= max(0.25, 0.8 * max(shares)) for share in shares]
+    marked = {*map(tidy, entry.answers), *summary(entry.article)}
+    return [candidate.sources[0].text in marked for candidate in found]
+
+
+def public_wording(data: Path, corpus: list[Entry]) -> Floats:
+    """Word weights that tell a finding from the rest of an article, from the public sets' own marks."""
+    texts = [
+        part for text in justifications(data, corpus) for part in sentences(text) if re.search(r"\w", part)
+    ]
+    marks = [True] * len(texts)
+    weights = [0.2] * len(texts)
+    for entry in corpus:
+        if entry.split == "train" and (found := candidates(entry.article)):
+            texts += [candidate.text for candidate in found]
+            marks += _settles(entry, found)
+            weights += [1.0] * len(found)
+    fitted = LogisticRegression(C=2, max_iter=300).fit(_bag(texts), marks, sample_weight=weights)
+    return np.asarray(fitted.coef_[0], np.float32)
+
+
+def examples(corpus: list[Entry], public: Floats, progress: Callable[[list[Entry]], Any] = iter) -> Examples:
+    graded, parts = grades(), []
+    chosen = [entry for entry in corpus if entry.key in graded and entry.split != "test"]
+    for number, entry in enumerate(progress(chosen)):
+        found, marks = candidates(entry.article), graded[entry.key]
+        others = sorted((i for i, c in enumerate(found) if c.key not in marks), key=lambda i: found[i].key)
+        if not (indices := [i for i, c in enumerate(found) if c.key in marks]):
+            continue
+        indices += others[:_UNLABELLED]
+        picked = [found[index] for index in indices]
+        words = _bag([candidate.text for candidate in picked])
+        rows = np.column_stack([describe(entry.article, found)[indices], words @ public])
+        facts = zip(*((number, marks.get(c.key, -1), len(c.text)) for c in picked), strict=True)
+        parts.append((*map(np.array, facts), rows, words, *picker.meaning(entry.article, picked)))
+    if len(parts) < 25:
+        raise ModelError(f"Only {len(parts)} of the graded articles are in this data; training needs 25.")
+    stack = (np.concatenate,) * 4 + (scipy.sparse.vstack, np.concatenate, np.concatenate)
+    return Examples(*(join(column) for join, column in zip(stack, zip(*parts, strict=True), strict=True)))
+
+
+def _linear(inputs: Any, known: Examples, strength: float) -> tuple[Floats, Floats]:
+    """Ridge weights, and each row's score from a fit without its article, for the next model to learn from."""
+    target = np.take(_TARGETS, np.maximum(known.grade, 0))
+    scores = np.zeros(len(target), np.float32)
+    for inside, outside in GroupKFold(8).split(inputs, groups=known.article):
+        scores[outside] = inputs[outside] @ Ridge(strength).fit(inputs[inside], target[inside]).coef_
+    return Ridge(strength).fit(inputs, target).coef_.astype(np.float32), scores
+
+
+def _network(rows: Floats, known: Examples, name: str, seed: int) -> dict[str, Floats]:
+    """Several small networks, averaged into one wide one that takes unscaled rows."""
+    scaler = StandardScaler().fit(rows)
+    scale = np.maximum(scaler.scale_, np.where(np.isin(rows, (0, 1)).all(0), 0.3, 0))
+    target = np.take(_TARGETS, np.maximum(known.grade, 0))
+    trust = np.where(known.grade < 0, 0.5, 1)
+    weight = np.concatenate([target * trust, (1 - target) * trust])
+    inputs, sendable = np.vstack([(rows - scaler.mean_) / scale] * 2), np.repeat([1, 0], len(rows))
+    fitted = []
+    for number in range(_NETWORKS):
+        model = MLPClassifier(
+            (24,),
+            alpha=0.8,
+            learning_rate_init=0.003,
+            batch_size=256,
+            random_state=seed + number,
+            tol=1e-3,
+            n_iter_no_change=5,
+        )
+        fitted.append(model.fit(inputs[weight > 0], sendable[weight > 0], sample_weight=weight[weight > 0]))
+    hidden = np.hstack([model.coefs_[0] for model in fitted]) / scale[:, None]
+    parts = {
+        "hidden": hidden,
+        "bias": np.concatenate([model.intercepts_[0] for model in fitted]) - scaler.mean_ @ hidden,
+        "output": np.concatenate([model.coefs_[1][:, 0] for model in fitted]) / _NETWORKS,
+        "offset": np.mean([model.intercepts_[1] for model in fitted], axis=0),
+    }
+    return {f"{name}.{key}": np.ascontiguousarray(value, np.float32) for key, value in parts.items()}
+
+
+def fit(known: Examples, public: Floats, seed: int) -> dict[str, Floats]:
+    wording, wording_scores = _linear(known.words, known, 3)
+    sense, sense_scores = _linear(known.vectors, known, 3)
+    rows = np.column_stack([known.rows, wording_scores])
+    return {
+        "wording": np.column_stack([public, wording]),
+        "sense": sense[:, None],
+        **_network(rows, known, "first", seed),
+        **_network(np.column_stack([rows, known.nearness, sense_scores]), known, "second", seed),
+    }
+
+
+def train(data: Path, out: Path, *, seed: int = 0, progress: Callable[[list[Entry]], Any] = iter) -> int:
+    """Write the weights, and return how many graded candidates they learned from."""
+    from safetensors.numpy import save
+
+    corpus = entries(data)
+    public = public_wording(data, corpus)
+    known = examples(corpus, public, progress)
+    out.write_bytes(save(fit(known, public, seed)))
+    return int((known.grade >= 0).sum())
+
+
+def cross_validate(
+    known: Examples, public: Floats, *, seed: int = 0, longest: int = 150
+) -> dict[str, tuple[float, float]]:
+    """For each ranker, how often its first and its first three graded candidates hold a sendable one.
+
+    Five folds by article, over the articles with a sendable candidate of at most `longest` characters.
+    """
+    scores = {name: np.zeros(len(known.grade)) for name in ("shortlist model", "picker")}
+    for inside, outside in GroupKFold(5).split(known.rows, groups=known.article):
+        weights, held = fit(known.take(inside), public, seed), known.take(outside)
+        rows = np.column_stack([held.rows, held.words @ weights["wording"][:, 1]])
+        scores["shortlist model"][outside] = picker.network(rows, weights, "first")
+        rows = np.column_stack([rows, held.nearness, held.vectors @ weights["sense"]])
+        scores["picker"][outside] = picker.network(rows, weights, "second")
+    baselines = {
+        "chance": np.random.default_rng(seed).random(len(known.grade)),
+        "nearest to the claim": known.nearness[:, 0],
+    }
+    return {name: _hits(known, values, longest) for name, values in (baselines | scores).items()}
+
+
+def _hits(known: Examples, scores: Any, longest: int) -> tuple[float, float]:
+    hits = []
+    for number in np.unique(known.article):
+        mine = (known.article == number) & (known.grade >= 0) & (known.length <= longest)
+        if (good := known.grade[mine][np.argsort(-scores[mine])] == 2).any():
+            hits.append((good[0], good[:3].any()))
+    first, three = np.mean(hits, axis=0)
+    return float(first), float(three)
