@@ -187,9 +187,31 @@ def page_failed(db: Connection, identity: str, retry_at: datetime | None) -> Non
     db.execute(update.values(due_at=retry_at, failures=_pages.failures + 1))
 
 
-def due_posts(db: Connection, now: datetime, limit: int) -> list[Post]:
-    query = select(*_columns(stream_posts)).where(_posts.due_at <= now).order_by(_posts.due_at, _posts.id)
-    return [_post(row) for row in db.execute(query.limit(limit))]
+def _due(db: Connection, now: datetime, limit: int, *conditions: Any) -> dict[int, Post]:
+    query = select(_posts.id, *_columns(stream_posts)).where(_posts.due_at <= now, *conditions)
+    return {row[0]: _post(row[1:]) for row in db.execute(query.order_by(_posts.id.desc()).limit(limit))}
+
+
+def _links_a(kind: Kind) -> Any:
+    linked = select(1).select_from(stream_links.join(stream_pages))
+    return linked.where(_links.post_id == _posts.id, _pages.kind == kind).exists()
+
+
+def due_replies(db: Connection, platform: str, now: datetime, limit: int) -> list[Post]:
+    """Replies that link a fact-check and whose parent is still to be fetched, newest first."""
+    conditions = (_posts.platform == platform, _posts.parent_id != "", _links_a(Kind.FACT_CHECK))
+    return list(_due(db, now, limit, *conditions).values())
+
+
+def due_sharers(db: Connection, now: datetime, limit: int) -> list[tuple[Post, list[Link]]]:
+    """Posts that may need a case, with their links. Those that share a debunked page come first."""
+    due = _due(db, now, limit, ~_links_a(Kind.FACT_CHECK), _links_a(Kind.DEBUNKED))
+    due |= _due(db, now, limit - len(due), ~_links_a(Kind.FACT_CHECK), ~_links_a(Kind.DEBUNKED))
+    links: dict[int, list[Link]] = {post_id: [] for post_id in due}
+    query = select(_links.post_id, stream_pages).select_from(stream_links.join(stream_pages))
+    for row in db.execute(query.where(_links.post_id.in_(due))):
+        links[row.post_id].append(Link(row.identity, row.url, Kind(row.kind)))
+    return [(post, links[post_id]) for post_id, post in due.items()]
 
 
 def _is(post: Post, table: Any = stream_posts) -> Any:

@@ -28,7 +28,7 @@ class StreamsSettings(Section):
     """Posts that link fact-checks or false claims. Nothing is watched until a timeline or search is set."""
 
     mastodon_hashtags: tuple[Name, ...] = Field((), description="Hashtags whose timelines are read.")
-    mastodon_lists: tuple[Name, ...] = Field((), description="Ids of the bot account's lists to read.")
+    mastodon_lists: tuple[str, ...] = Field((), description="Titles of the bot account's lists to read.")
     mastodon_accounts: tuple[Name, ...] = Field((), description="Accounts to read, as user@host.")
     x_search: bool = Field(
         False, description="Search X for the domains and URLs below. X charges for every post read."
@@ -55,7 +55,9 @@ class StreamsSettings(Section):
         description='Debunked pages, each with the URL of its fact-check or "". A post that shares one '
         "opens a case.",
     )
-    every_seconds: int = Field(300, ge=30, description="Time between polls.")
+    max_open_cases: int = Field(
+        30, ge=0, description="Streams open no further case while this many of theirs wait for a decision."
+    )
     keep_days: int = Field(
         90, ge=1, description="How long Mastodon posts are kept. X posts go after a day; counts stay."
     )

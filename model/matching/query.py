@@ -53,8 +53,8 @@ def without_byline(post: str) -> str:
 def _legible(text: str) -> str:
     """The text without emoji and invisible characters, which the encoders read as unknown words."""
     kinds = ("So", "Sk", "Cf", "Cs", "Co", "Cn", "Cc")
-    kept = (c for c in squeeze(text) if c != "\ufe0f" and unicodedata.category(c) not in kinds)
-    return squeeze("".join(kept))
+    kept = (c for c in text if c.isspace() or (c != "\ufe0f" and unicodedata.category(c) not in kinds))
+    return "\n".join(filter(None, map(squeeze, "".join(kept).splitlines())))
 
 
 def _name(handle: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+SHOWN = 5
 WORTH_OFFERING = 0.03
 """A match with a lower score is not shown to a member."""
 
