@@ -10,8 +10,9 @@ from bot.desk import Desk
 from bot.errors import UserError
 from bot.platforms.protocol import Platform
 from bot.sources.fetch import FetchError
+from bot.sources.pages import split_ref
 from bot.streams.watchlist import Watchlist, refuted_at
-from bot.workflow.opening import attach, open_case, pick_claim, split_ref
+from bot.workflow.opening import attach, open_case, pick_claim
 from bot.workflow.states import UNDECIDED
 from model.records import Verdict
 from storage import articles, cases, mentions, streams
