@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 
 import migrations
 from bot.config.settings import Settings, default_home, load_settings
-from model.names import names
+from bot.errors import UserError
+from storage import cursors
 from storage.store import Store
 
 T = TypeVar("T")
 
 STORE_NAME = "factreply.sqlite"
+BACKUP_MARK, RETIRED_MARK = "is-backup", "moved-to"
+"""Cursors that mark a store as one that can't simply be carried on with."""
 
 
 @dataclass(eq=False)
@@ -39,7 +42,14 @@ def open_desk(home: Path | None = None, settings: Settings | None = None) -> Des
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     store = Store(settings.database.url.get_secret_value() or home / STORE_NAME)
     migrations.upgrade(store)
-    for job, name in settings.models:
-        if name:
-            setattr(names, job, name)
-    return Desk(home, settings, store)
+    settings.models.apply()
+    desk = Desk(home, settings, store)
+    with store.read() as db:
+        moved_to, is_backup = cursors.get(db, RETIRED_MARK), cursors.get(db, BACKUP_MARK)
+    if moved_to:
+        raise UserError(f"This store has moved to {moved_to}. Set database.url to that address.")
+    if is_backup:  # Someone copied a backup into place.
+        from bot.backup import revive
+
+        revive(desk)
+    return desk

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from storage.backup import copy_sqlite
 from storage.errors import StoreError
 from storage.store import Store
 
@@ -40,6 +39,8 @@ def upgrade(store: Store, target: str | None = None) -> None:
             f"The store {store.name} was made by a newer factreply. Upgrade factreply to open it."
         )
     if current is not None and store.path is not None:
+        from storage.backup import copy_sqlite
+
         copy = store.path.with_name(f"{store.path.name}.before-{target}")
         copy_sqlite(store, copy)
         log.info("Upgrading the store. The old one is kept as %s.", copy)

@@ -10,6 +10,7 @@ class Names:
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     entailment: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    retriever: str = "intfloat/e5-small-v2"
     wording: str = ""
     """A file of FCRG weights to use in place of the shipped ones."""
 

@@ -62,6 +62,7 @@ def load_all() -> None:
     """Load every encoder now, downloading those that aren't on disk."""
     with _lock:
         load(names.embedder, _ENCODER)
+        load(names.retriever, _ENCODER)
         load(names.entailment, _CLASSIFIER)
         load(names.reranker, _CLASSIFIER)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.groups import members
-from bot.cli.output import Json, emit, say, table
+from bot.cli.output import Json, emit, report, say, table
 
 Mastodon = Annotated[str, typer.Option(metavar="ADDRESS", help="Their Mastodon account, as name@server.")]
 X = Annotated[str, typer.Option("--x", metavar="HANDLE", help="Their X account.")]
@@ -66,7 +66,4 @@ def remove(name: str, as_json: Json = False) -> None:
     from bot.members import remove_member
 
     remove_member(open_desk(), name)
-    if as_json:
-        emit({"name": name, "removed": True})
-    else:
-        say(f"{name} is no longer a member.")
+    report(as_json, {"name": name, "removed": True}, f"{name} is no longer a member.")

@@ -45,6 +45,14 @@ def emit(row: Any) -> None:
     print(json.dumps(row, default=_plain), flush=True)
 
 
+def report(as_json: bool, row: Any, text: str) -> None:
+    """Print one result, in the form that was asked for."""
+    if as_json:
+        emit(row)
+    else:
+        say(text)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None) -> None:
     from rich.box import SIMPLE_HEAD
     from rich.console import Console

@@ -9,7 +9,7 @@ from bot import logs
 from bot.cli import members
 from bot.cli.groups import DESK, app
 from bot.cli.options import As
-from bot.cli.output import Json, emit, note, say
+from bot.cli.output import Json, emit, note, report, say
 
 
 @app.command(rich_help_panel=DESK)
@@ -53,10 +53,7 @@ def run(
     from bot.health import problems
 
     def announce(desk: Desk) -> None:
-        if as_json:
-            emit({"url": desk.settings.web.url})
-        else:
-            say(f"The queue is at {desk.settings.web.url}")
+        report(as_json, {"url": desk.settings.web.url}, f"The queue is at {desk.settings.web.url}")
 
     desk = open_desk()
     logs.configure(desk.settings.daemon.log_format)
@@ -71,7 +68,7 @@ def run(
 
 
 @app.command(rich_help_panel=DESK)
-def pause(member: As = None) -> None:
+def pause(member: As = None, as_json: Json = False) -> None:
     """Stop all posting. Polling and drafting go on."""
     from bot.desk import open_desk
     from bot.members import acting_member
@@ -79,11 +76,11 @@ def pause(member: As = None) -> None:
 
     desk = open_desk()
     switch.pause(desk, actor=acting_member(desk, member))
-    say("Posting is paused.")
+    report(as_json, {"paused": True}, "Posting is paused.")
 
 
 @app.command(rich_help_panel=DESK)
-def resume(member: As = None) -> None:
+def resume(member: As = None, as_json: Json = False) -> None:
     """Start posting again."""
     from bot.desk import open_desk
     from bot.members import acting_member
@@ -91,4 +88,4 @@ def resume(member: As = None) -> None:
 
     desk = open_desk()
     switch.resume(desk, actor=acting_member(desk, member))
-    say("Posting has resumed.")
+    report(as_json, {"paused": False}, "Posting has resumed.")

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, SecretStr
 
 from bot.config.section import Section
+from model.names import Names, names
 
 
 class DatabaseSettings(Section):
@@ -25,9 +26,15 @@ class ModelsSettings(Section):
     embedder: str = Field("", description="Embeds sentences and claims.")
     entailment: str = Field("", description="Decides whether a passage backs a sentence.")
     reranker: str = Field("", description="Ranks claims against a post.")
+    retriever: str = Field("", description="Finds claims for a post.")
     wording: str = Field(
         "", description="A file from `factreply train fcrg`, in place of the shipped wording model."
     )
+
+    def apply(self) -> None:
+        """Make these the models of this process."""
+        for job, name in self:
+            setattr(names, job, name or getattr(Names, job))
 
 
 class ReviewSettings(Section):

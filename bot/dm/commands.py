@@ -4,13 +4,13 @@ import logging
 from dataclasses import asdict, dataclass
 
 from bot import health
+from bot.backup import restored_at
 from bot.desk import Desk
 from bot.dm.parse import USAGE, Command, Misuse, parse
 from bot.errors import EXPECTED
 from bot.limits import CLAIM_CHARACTERS, checked
 from bot.platforms.accounts import configured, find_post, get_post
 from bot.posting import retract, switch
-from bot.restore import restored_at
 from bot.summary import assessment_lines, describe, next_step, one_line
 from bot.workflow import decisions, drafting, opening
 from bot.workflow.states import DESCRIPTION, NEEDS_A_MEMBER

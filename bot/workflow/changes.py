@@ -3,6 +3,8 @@
 Drafts and approvals hold for one version of each, so a pending case goes back for fresh drafts and checks.
 """
 
+from collections.abc import Callable
+
 from bot.desk import Desk
 from bot.workflow.states import UNSENT, move
 from storage import audit, cases, posts
@@ -26,11 +28,19 @@ def save_post(db: Connection, desk: Desk, post: Post) -> StoredPost:
     return stored
 
 
-def article_changed(db: Connection, desk: Desk, article_id: int, reason: str, *, actor: str = "") -> None:
-    """Hold the pending replies that cite an article, and flag the posted ones for a second look."""
+def article_changed(
+    db: Connection,
+    desk: Desk,
+    article_id: int,
+    reason: str,
+    *,
+    actor: str = "",
+    affects: Callable[[Case], bool] = lambda case: True,
+) -> None:
+    """Hold the pending replies that cite an article, and flag the posted ones that the change `affects`."""
     for case in cases.citing(db, article_id):
         if case.state in (State.LINKED, State.REVIEW, *UNSENT):
             send_back(db, desk, case, reason, actor=actor)
-        elif case.state == State.POSTED:
+        elif case.state == State.POSTED and affects(case):
             cases.update(db, case.id, problem=f"{reason} If the reply is now wrong, retract or correct it.")
             audit.add(db, desk.now(), "article changed", actor=actor, case_id=case.id, detail=reason)

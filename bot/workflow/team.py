@@ -9,6 +9,7 @@ from bot.desk import Desk
 from bot.errors import Conflict
 from bot.limits import checked
 from bot.workflow.states import ACTIVE, UNDECIDED, load
+from model.text import squeeze
 from storage import audit, cases
 from storage.records import Case, State
 from storage.store import Connection
@@ -59,3 +60,14 @@ def set_waiting(desk: Desk, case_id: int, waiting: bool, *, actor: str) -> Case:
         if case.waiting == waiting:
             return case
         return _record(db, desk, case, "wait" if waiting else "stop waiting", actor, "", waiting=waiting)
+
+
+def keep_reply(desk: Desk, case_id: int, *, actor: str, problem: str) -> Case:
+    """Say that a posted reply still stands, in spite of the `problem` that the member read."""
+    with desk.store.write() as db:
+        case = load(db, case_id, State.POSTED)
+        if squeeze(case.problem) not in ("", squeeze(problem)):
+            raise Conflict(f"Something else has changed for case {case.id}. Look at it again.")
+        return (
+            _record(db, desk, case, "keep reply", actor, case.problem, problem="") if case.problem else case
+        )
