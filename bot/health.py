@@ -4,6 +4,8 @@ import json
 from datetime import timedelta
 
 from bot.desk import Desk
+from bot.platforms.notes import current_notes
+from bot.platforms.x.spend import spend_today
 from bot.posting import switch
 from storage import cases, cursors, jobs
 from storage.records import State
@@ -30,9 +32,12 @@ def faults(desk: Desk) -> dict[str, str]:
 def problems(desk: Desk) -> list[str]:
     """The faults, and whatever else keeps approved replies from going out."""
     with desk.store.read() as db:
-        paused = switch.paused(db)
+        paused, notes = switch.paused(db), current_notes(db, desk)
         unknown = [str(case.id) for case in cases.in_states(db, [State.UNKNOWN], limit=10)]
-    found = list(faults(desk).values())
+        held = [case for case in cases.in_states(db, [State.APPROVED], limit=100) if case.problem]
+    found = [*faults(desk).values(), *notes]
+    if held:
+        found.append(f"{len(held)} approved replies are held up. Case {held[0].id}: {held[0].problem}")
     if paused:
         found.append(f"{paused} `factreply resume` starts posting again.")
     if unknown:
@@ -43,8 +48,13 @@ def problems(desk: Desk) -> list[str]:
 def status_lines(desk: Desk) -> list[str]:
     with desk.store.read() as db:
         counts = cases.count_by_state(db)
+        spend = [str(spend_today(db, desk))] if desk.settings.x.enabled else []
     tally = ", ".join(f"{counts[state]} {state}" for state in State if state in counts) or "none yet"
-    return [f"Cases: {tally}.", *([f"! {line}" for line in problems(desk)] or ["Nothing has stopped."])]
+    return [
+        f"Cases: {tally}.",
+        *spend,
+        *([f"! {line}" for line in problems(desk)] or ["Nothing has stopped."]),
+    ]
 
 
 def alert_members(desk: Desk) -> None:

@@ -4,7 +4,7 @@ from bot.desk import Desk
 from bot.summary import one_line
 from bot.workflow.states import UNDECIDED
 from bot.workflow.view import views
-from storage import cases, cursors, members, messages
+from storage import cases, cursors, members, mentions, messages
 from storage.store import Connection
 
 _LISTED = 5
@@ -13,8 +13,12 @@ _LISTED = 5
 def tell(db: Connection, desk: Desk, name: str | None, text: str) -> None:
     """Queue a message to a member, or with no name to all, on the platform that each last wrote from."""
     platforms = messages.last_platforms(db)
+    accounts = members.all_accounts(db)
+    stopped = {
+        one.member_id for one in accounts if mentions.has_stopped(db, one.platform, one.account_id or "")
+    }
     for member in members.active(db):
-        if name in (None, member.name) and member.id in platforms:
+        if name in (None, member.name) and member.id in platforms and member.id not in stopped:
             messages.send(db, desk.now(), platform=platforms[member.id], member_id=member.id, text=text)
 
 

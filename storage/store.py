@@ -107,6 +107,12 @@ class Store:
                 f"The store {self.name} failed: {cause}. Check its disk or connection and try again."
             ) from error
 
+    def flush_log(self) -> None:
+        """Empty SQLite's write-ahead log, which holds old copies of changed rows."""
+        if self.is_sqlite:
+            with self.connect() as db:
+                db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.groups import UPKEEP, app
-from bot.cli.options import As
+from bot.cli.options import As, Platform
 from bot.cli.output import Json, report
 
 
@@ -55,6 +55,9 @@ def export(
 @app.command(rich_help_panel=UPKEEP)
 def erase(
     account: Annotated[str, typer.Argument(help="A Mastodon address, an X handle, or an account's id.")],
+    platform: Annotated[
+        Platform | None, typer.Option(help="Needed where both platforms have that name.")
+    ] = None,
     member: As = None,
     as_json: Json = False,
 ) -> None:
@@ -64,7 +67,7 @@ def erase(
     from bot.members import acting_member
 
     desk = open_desk()
-    count = erase_person(desk, account, actor=acting_member(desk, member))
+    count = erase_person(desk, account, actor=acting_member(desk, member), platform=platform)
     report(as_json, {"erased_posts": count}, f"Erased {count} posts. The opt-out is kept.")
 
 

@@ -51,7 +51,7 @@ def handle_messages(desk: Desk) -> None:
             else None
         )
         with desk.store.write() as db:
-            messages.update_incoming(db, message.id, handled_at=desk.now())
+            messages.update_incoming(db, message.id, handled_at=desk.now(), text="", links=[])
             if answer is None:
                 continue
             paragraphs, shown = [answer.text], {}
@@ -193,7 +193,8 @@ class _Conversation:
     def _outcome(self, case_id: int) -> Answer:
         with self.desk.store.read() as db:
             seen = view(db, case_id)
-            lines = [f"Case {case_id} is {DESCRIPTION[seen.case.state]}.", *next_step(db, self.desk, seen)]
+            state = f"Case {case_id} is {DESCRIPTION[seen.case.state]}. {seen.case.problem}".strip()
+            lines = [state, *next_step(db, self.desk, seen)]
         return Answer("\n\n".join(filter(None, lines)))
 
     def _approve(self, case_id: int, command: Command) -> Answer:
@@ -250,6 +251,10 @@ class _Conversation:
             case "resume":
                 switch.resume(desk, actor=self.member.name)
                 return "Posting has resumed."
+            case "stop":
+                return "You get no replies or notices until you send: start\nTo halt posting, send: pause"
+            case "start":
+                return "You will get notices again."
             case "status":
                 return "\n".join(health.status_lines(desk))
         return HELP
