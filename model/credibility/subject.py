@@ -1,0 +1,93 @@
+"""Whether two texts speak of the same subject. An entailment model calls any other subject a contradiction."""
+
+import re
+
+from model.particulars import (
+    FUNCTION_WORDS,
+    MONTHS,
+    WEEKDAYS,
+    fold,
+    is_negated,
+    names,
+    quantities,
+    share,
+    stem,
+    stems,
+    word_set,
+    words,
+)
+
+_TITLES = word_set(
+    """president vice prime minister senator sen rep representative governor gov mayor king queen prince
+    princess pope sir professor prof doctor judge actor actress singer former secretary chancellor says"""
+)
+# What holds for one subject alone, so that naming another does refute the claim.
+_EXCLUSIVE = re.compile(
+    r"\b(?:\w{3,}est|most|first|only|last|capital|discovered|invented|wrote|founded|painted|composed|won)\b"
+)
+_CLAUSE = re.compile(r"[,:;.]|\b(?:that|but|found|finds?|shows?|showed|says?|said)\b")
+
+
+def _named(text: str) -> list[frozenset[str]]:
+    """The names in a text, without the words that may owe their capital to starting a sentence."""
+    openers = set(re.findall(r"(?:^|[.!?:]\s+)\W*(\w+)", text))
+    runs = [run for run in names(text) if run not in openers or run.isupper()]
+    found = [frozenset(words(run)) - _TITLES - MONTHS - WEEKDAYS for run in runs]
+    return [name for name in found if name]
+
+
+def _mentions(text: str, name: frozenset[str]) -> bool:
+    roots = {word[:5] for word in name}
+    if roots <= {word[:5] for word in words(text)}:
+        return True
+    others = [{word[:5] for word in words(run) if word not in _TITLES} for run in names(text)]
+    return any(other and (other <= roots or len(other & roots) > 1) for other in others)
+
+
+def _opening_differs(claim: str, text: str) -> bool:
+    """The text says the claim's predicate of another first word: "Moles are not blind" for bats."""
+    own = [stem(word) for word in words(claim) if word not in FUNCTION_WORDS]
+    if not own or own[0] in stems(text):
+        return False
+    clause = max(_CLAUSE.split(fold(text)), key=lambda part: share(stems(claim), stems(part)))
+    theirs = [stem(word) for word in words(clause) if word not in FUNCTION_WORDS]
+    return bool(theirs) and theirs[0] not in own and share(frozenset(theirs), stems(claim)) >= 0.5
+
+
+def about_another(claim: str, text: str) -> bool:
+    """The text is about another person, place or thing than the claim's subject."""
+    if _EXCLUSIVE.search(fold(claim)) and not is_negated(text):
+        return False
+    named = _named(claim)
+    if named and not _mentions(text, named[0]):
+        strangers = any(not _mentions(claim, name) for name in _named(text))
+        return (strangers and not _placed(claim, named[0], text)) or _opening_differs(claim, text)
+    leads = bool(named) and bool(named[0] & set(words(claim)[:4]))
+    return not leads and _opening_differs(claim, text)
+
+
+def _placed(claim: str, name: frozenset[str], text: str) -> bool:
+    """The name ends a claim whose subject the text shares, so another name there is a rival answer."""
+    return words(claim)[-1] in name and not name & set(words(claim)[:3]) and not _opening_differs(claim, text)
+
+
+def as_named_in(text: str, claim: str) -> str:
+    """The claim with each name cut to the text's form of it: "Ash" doesn't entail "Mayor Jo Ash"."""
+    for run in names(claim):
+        last = run.split()[-1]
+        titled = run.split()[0].lower() in _TITLES
+        for theirs in names(text):
+            if theirs != run and run.endswith(f" {theirs}") and (titled or theirs == last):
+                claim = claim.replace(run, theirs)
+    return claim
+
+
+def same_particulars(claim: str, other: str) -> bool:
+    """Both claims give the same names and numbers."""
+    figures = [{number.value for number in quantities(text)} for text in (claim, other)]
+    return (
+        figures[0] == figures[1]
+        and all(_mentions(other, name) for name in _named(claim))
+        and all(_mentions(claim, name) for name in _named(other))
+        and not _opening_differs(claim, other)
+    )
