@@ -47,6 +47,26 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_downloads_due_at"), "downloads", ["due_at"], unique=False)
     op.create_table(
+        "evidence_pages",
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("rating", sa.Text(), nullable=False),
+        sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("found_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("claim", "digest", name=op.f("pk_evidence_pages")),
+    )
+    op.create_table(
+        "evidence_searches",
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("claim", "source", name=op.f("pk_evidence_searches")),
+    )
+    op.create_table(
         "handled_mentions",
         sa.Column("platform", sa.Text(), nullable=False),
         sa.Column("post_id", sa.Text(), nullable=False),
@@ -125,6 +145,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_posts")),
         sa.UniqueConstraint("platform", "platform_id", name=op.f("uq_posts_platform_platform_id")),
     )
+    op.create_table(
+        "site_ratings",
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("rating", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("site", name=op.f("pk_site_ratings")),
+    )
+    op.create_table(
+        "site_records",
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=False),
+        sa.Column("agreed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("site", "claim", name=op.f("pk_site_records")),
+    )
+    op.create_index(op.f("ix_site_records_claim"), "site_records", ["claim"], unique=False)
     op.create_table(
         "sources",
         sa.Column("key", sa.Text(), nullable=False),
