@@ -27,6 +27,8 @@ MONTHS = word_set("january february march april may june july august september o
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 NEGATION = re.compile(r"\b(?:not(?! only| just)|no|never|nor|neither|none|nothing|nobody|nowhere|without)\b")
 
+NEGATED_CLAUSE = re.compile(rf"{NEGATION.pattern}(?:(?! but | because | until )[^,;:.()])*")
+
 _TITLES = word_set(
     """president vice senator sen rep representative congressman congresswoman governor gov mayor secretary
     minister prime chancellor judge professor prof sir jr fyi psa nope yep ok lol omg wow wtf rt hey hmm"""
@@ -40,6 +42,8 @@ _ALIASES = [
     word_set("covid coronavirus"),
     word_set("obamacare affordable aca"),
     word_set("twitter x"),
+    word_set("prop proposition"),
+    word_set("dept department"),
     word_set("ai artificial"),
 ]
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -259,3 +263,8 @@ def has_name(word: str, text: str) -> bool:
         re.sub(r"\B\w| ", "", form).lower() for run in runs for form in (run, re.sub(r"\b[a-z]+", "", run))
     )
     return 1 < len(word) < 6 and any(word in initials for initials in spelled)
+
+
+def denied(text: str) -> frozenset[str]:
+    """The stems that stand between a negation and the end of its clause."""
+    return stems(" ".join(NEGATED_CLAUSE.findall(fold(text))))

@@ -21,7 +21,7 @@ from model.particulars import (
     words,
 )
 from model.pretrained import CONTRADICTION, ENTAILMENT, embed, entail
-from model.reading import REFUTATION, Reading, read, tidy
+from model.reading import Reading, read, tidy
 from model.records import FactCheck, Stance
 from model.text import is_english, prose, sentences, squeeze
 
@@ -43,9 +43,10 @@ _DISMISSES = re.compile(
 _DISTANCES = re.compile(
     r"\b(?:claim(?:s|ed|ing)?|rumou?rs?|supposedly|allegedly|fact[- ]?check\w*|imagine|what if|lol|lmao)\b"
 )
-_TELLS = re.compile(
-    r"\b(?:claim(?:s|ed|ing)?|alleg(?:ed|es|ing)|rumou?rs?\b[^.]{0,60}?\bthat|(?:purport|alleg"
-    r"|suppos)edly show\w*) (?:that )?(?!that|online|circulat|spread)(.+?)[.:]?$"
+_HEADLINE_DENIES = re.compile(
+    r"(?:No, )?(?:(?P<who>[^:—]+?) (?P<verb>did|does|do|is|are|was|were|has|have)(?:n't| not) "
+    r"|No (?:evidence|proof) (?:that )?|.*\b(?:[Cc]laim|[Rr]umou?r)s? (?:that"
+    r"|claiming) )(?P<what>[^—]+?)(?: —.*|, nor .*| is \w+)?"
 )
 _OPENS_QUESTION = re.compile(
     r"\W*(?:(?:wait|so|hey|but)\W+)?(?:is|are|was|were|did(?! you know)|does|do(?! you know)|has|have|can"
@@ -60,21 +61,17 @@ _JOKES = re.compile(r"(?:^|\s)/s\b|\b(?:jk|just kidding|yeah,? right)\b|#(?:sati
 
 @lru_cache(maxsize=256)
 def statement(article: FactCheck) -> str:
-    """The rated claim as a plain sentence, or nothing where it can't be told.
+    """The rated claim as a plain sentence, or nothing where it can't be told."""
+    from model.drafting.claims import Form, namings, stated_claim  # That package imports this module.
 
-    An article that states no claim often has a title that denies it, so its first report of a rumour is used.
-    """
-    title = text = tidy(article.title)
-    if article.claim and tidy(article.claim) != title:
-        text = tidy(article.claim)
-    elif article.verdict.side != "true":
-        reports = (_TELLS.search(sentence.text) for sentence in read(article).sentences[:8])
-        judges = (
-            is_negated(title) or REFUTATION.search(title) or re.search(r"^Yes,|[Cc]laim|[Rr]umou?r", title)
-        )
-        bare = "" if judges or (article.text and not title.endswith("?")) else title
-        text = next((told[1] for told in reports if told and len(stems(told[1])) > 3), bare)
-    return re.sub(r"^(?:Says|Yes,) (?:that )?|[\"“”]", "", text).strip().rstrip("?")
+    text, title = stated_claim(article), plain(tidy(article.title))
+    if not text and (article.verdict.side == "true" or title.endswith("?")):
+        text = title
+    elif not text and article.verdict.side == "false" and (denied := _HEADLINE_DENIES.fullmatch(title)):
+        text = " ".join(filter(None, denied.groups()))
+    elif not text:
+        text = next((naming.text for naming in namings(article) if naming.form is Form.CLAUSE), "")
+    return re.sub(r"^(?:Says?|Yes,) (?:that )?|[\"“”]", "", text).strip().rstrip("?")
 
 
 def post_stance(post: str, article: FactCheck) -> Stance:
@@ -132,12 +129,14 @@ def mismatch(post: str, article: FactCheck) -> str:
             "The post has no words of its own. Look at its picture or link to see that it makes this claim."
         )
     nearest = max(sentences(post), key=lambda sentence: share(stems(claim), stems(sentence)))
+    nearest = re.sub(r"(?<=\w)\W*(?: #\w+(?: [A-Z\d]\w*)*)+\W*$", "", nearest)
     return (
         _other_year(nearest, claim, known, article)
         or _other_name(post, nearest, claim, topic, known)
+        or ("" if article.claim else _other_name(post, nearest, tidy(article.title), topic, known))
         or (
             ""
-            if _same_subject(post, claim, topic, reading)
+            if _same_subject(post, claim, known, reading)
             else "The post doesn't seem to be about this claim."
         )
     )
@@ -177,11 +176,12 @@ def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) ->
                 and _around(sentence, name) & _around(claim, other)
             ):
                 return f"The post is about {name}, and the claim about {other}."
-    for new in lacking(re.sub(r"#.*", "", sentence), topic):
+    overlap = share(stems(claim), stems(sentence))
+    for new in lacking(sentence, topic):
         for old in lacking(claim, post):
             stranger = not any(has_name(word, known) for word in words(new))
             same_place = len(_around(sentence, new) & _around(claim, old))
-            if same_place >= 2 - stranger or (stranger and share(stems(claim), stems(sentence)) >= 0.5):
+            if (same_place >= 2 - stranger and overlap >= 0.3) or (stranger and overlap >= 0.5):
                 return f"The post is about {new}, and the claim about {old}."
     return ""
 
@@ -194,12 +194,13 @@ def _around(text: str, name: str) -> set[tuple[str, str]]:
     return {("before", each) for each in left} | {("after", each) for each in right}
 
 
-def _same_subject(post: str, claim: str, topic: str, reading: Reading) -> bool:
-    named = stems(" ".join(proper_names(topic)))
-    if share(stems(claim) - named, stems(post)) >= 0.5:
+def _same_subject(post: str, claim: str, known: str, reading: Reading) -> bool:
+    topic = f"{claim}. {reading.claim}"
+    named, shared = stems(" ".join(proper_names(topic))), stems(post) & stems(topic)
+    if len(shared - named) > 1 and share(stems(claim) - named, stems(post)) >= 0.5:
         return True
-    # Names alone would make every post about a president fit every claim about that president.
-    shared = (stems(post) & stems(topic)) - named
-    vectors = reading.embed_texts([claim, reading.claim])
-    likeness = float(max(vectors @ embed([post])[0]))
-    return likeness >= (0.62, 0.42, 0.35)[min(len(shared), 2)]
+    likeness = float(max(reading.embed_texts([claim, reading.claim]) @ embed([post])[0]))
+    # A logistic regression on real posts, each with its own article and with others. Shared names count
+    # against, or every post about a president would fit every claim about that president.
+    score = 9.9 * likeness + 0.45 * min(len(shared - named), 3) - 0.7 * min(len(shared & named), 3)
+    return score + 2.5 * share(stems(post), stems(known)) > 4.9

@@ -7,12 +7,14 @@ from functools import lru_cache
 from model import pretrained
 from model.audit.courtesy import CONNECTIVES
 from model.audit.details import differences, not_in_article
+from model.audit.hearsay import asserted, echoes, repeated
 from model.audit.passages import Passage, Source, in_order, with_publisher
 from model.audit.statements import CLAIM, publisher_of
+from model.audit.verdicts import rating_line
 from model.particulars import NEGATION, fold, is_negated, plain, proper_names, share, stems, words
-from model.reading import REFUTATION
 from model.records import Backing, Finding, Verdict
 from model.stance import statement
+from model.text import sentences
 
 BACKED = 0.85
 """The least probability of entailment at which a passage backs a statement."""
@@ -27,11 +29,10 @@ _REPORTS = re.compile(
 _ABOUT_RUMOUR = re.compile(
     rf"\b(?:{CLAIM}|hoax|myth|quote|caption|headline|users?|alleged\w*|purported\w*|supposed\w*)\b"
 )
-_HEARSAY = re.compile(
-    r"\b(?:claim(?:s|ed|ing)?|rumou?r(?:s|ed)?|alleg\w+|purport\w+|supposed(?:ly)?|myth|hoax|assertion|theory"
-    r"|insist\w+|accus\w+"
-    r"|according to (?:\w+ ){0,3}(?:users?|posts?|memes?|stor(?:y|ies)|screenshots?|videos?|captions?"
-    r"|e-?mails?))\b(?P<what>.+?)(?:[;:]|, (?:but|however|though)\b| - |\.(?: |$)|$)"
+_TRAVELS = re.compile(
+    r"\b(?:beg[aiu]n|start|originat|c[ao]mes? from|stem|spread|circulat|push|shar|post(?:ed)|appear|trace"
+    r"|date[sd]"
+    r"|link|creat|viral|view|promot|around|publish|attribut|surfac|cite)"
 )
 _JOINTS = re.compile(r";\s+|:\s+|\s-+\s|,? (?:but|although|though|whereas) |, (?:and|while|yet|so) ")
 
@@ -87,7 +88,11 @@ def _word_for_word(fact: str, source: Source) -> Passage | None:
     for passage in source.closest(fact, with_myth=False)[:3]:
         text = words(passage.premise)
         cut = set(text[: -len(said)])
-        if text[-len(said) :] == said and cut <= CONNECTIVES - {"no"} and not passage.text.endswith("?"):
+        if (
+            text[-len(said) :] == said
+            and cut <= CONNECTIVES - {"no"}
+            and _signs(fact) == _signs(passage.text)
+        ):
             return passage
     return None
 
@@ -103,14 +108,16 @@ def _restated_myth(fact: str, sentence: str, source: Source) -> Finding | None:
         return None
     if article.verdict is Verdict.UNRATED or odds(fact, claim).entailed < BACKED:
         return None
-    return _myth(sentence, claim, source)
+    return _myth(fact, sentence, claim, source)
 
 
-def _myth(sentence: str, passage: str, source: Source) -> Finding:
+def _myth(fact: str, sentence: str, passage: str, source: Source) -> Finding:
+    claim = statement(source.article)
+    rated = share(stems(claim), stems(fact)) >= 0.4 and is_negated(claim) == is_negated(fact)
     return Finding(
         kind="myth",
-        status="contradicted" if source.article.verdict.side == "false" else "review",
-        message="This states as fact what the article only reports as a claim.",
+        status="contradicted" if rated and source.article.verdict.side == "false" else "review",
+        message="This states as fact what the article only reports as someone's claim.",
         sentence=sentence,
         passage=passage,
     )
@@ -118,15 +125,16 @@ def _myth(sentence: str, passage: str, source: Source) -> Finding:
 
 def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
     absent = next(not_in_article(fact, source.text), None)
-    about_rumour = reports(fact) or bool(_ABOUT_RUMOUR.search(fold(fact)) and _is_about_origin(fact))
+    about_rumour = reports(fact) or _is_about_origin(fact)
     failure = None
     for chosen in source.premises(fact, with_myth=about_rumour):
         found = odds(" ".join(passage.premise for passage in in_order(chosen)), fact)
         shown = " ".join(passage.text for passage in in_order(chosen))
         difference = absent or next(differences(fact, [passage.premise for passage in chosen]), None)
         if found.entailed >= BACKED and not difference:
-            if not about_rumour and _hearsay(fact, chosen):
-                return _myth(sentence, shown, source)
+            if not about_rumour and (myth := _hearsay(fact, chosen, source)):
+                failure = _myth(fact, sentence, myth, source)
+                continue
             return Backing(sentence=sentence, passage=shown)
         opposed = found.contradicted >= OPPOSED and share(stems(fact), stems(shown)) >= 0.6
         kind, message = difference or (
@@ -146,32 +154,41 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
     if denied := _denies_claim(fact, source):
         return Backing(sentence=sentence, passage=denied)
     for passage in source.closest(fact, with_myth=True)[:2]:
-        repeats = share(stems(fact), stems(passage.text)) >= 0.8 and is_negated(fact) == is_negated(
-            passage.text
-        )
-        if passage.myth and repeats and not about_rumour:
-            return _myth(sentence, passage.text, source)
+        about_claim = share(stems(statement(source.article)), stems(fact)) >= 0.3
+        if passage.myth and about_claim and echoes(fact, passage.text, 0.8) and not about_rumour:
+            return _myth(fact, sentence, passage.text, source)
     message = "The article has no text that could back this."
     return failure or Finding(kind="unbacked", status="review", message=message, sentence=sentence)
 
 
 def _is_about_origin(fact: str) -> bool:
-    """Whether the rumour itself is the subject, as in "The story began on YouTube"."""
-    return bool(_ABOUT_RUMOUR.search(" ".join(words(fact)[:4]))) and not re.search(
-        r"\b(?:shows?|proves?|confirms?|reveals?|right|true|correct)\b", fold(fact)
-    )
+    """Whether a statement tells how the rumour travelled, as in "The story began on YouTube"."""
+    opening = " ".join(words(fact)[:9])
+    return bool(_ABOUT_RUMOUR.search(" ".join(words(fact)[:4])) and _TRAVELS.search(opening))
 
 
-def _hearsay(fact: str, chosen: list[Passage]) -> bool:
-    """Whether the passages hold the fact only inside a report of what somebody claims."""
-    premise = fold(" ".join(passage.premise for passage in chosen))
-    reported = " ".join(found["what"] for found in _HEARSAY.finditer(premise))
-    if _HEARSAY.search(fold(fact)) or (is_negated(fact) and not is_negated(reported)):
-        return False
-    if REFUTATION.search(fact) and not REFUTATION.search(reported):
-        return False
-    only_reported = stems(reported) - stems(_HEARSAY.sub(" ", premise))
-    return share(stems(fact), only_reported) >= 0.5
+def _hearsay(fact: str, chosen: list[Passage], source: Source) -> str:
+    """A passage that has the fact only as somebody's claim, unless the chosen ones back it without such parts."""
+    claim = stems(statement(source.article))
+    if (
+        source.article.verdict.side == "true"
+        and share(stems(fact), claim | stems(source.article.title)) >= 0.4
+    ):
+        return ""
+    stated = fact if fact.endswith("?") else asserted(fact)
+    # A fact that is close to the myth's very words needs as close a passage in the article's own voice.
+    own = " ".join(asserted(passage.premise) for passage in in_order(chosen))
+    closest = max(share(stems(fact), stems(asserted(passage.premise))) for passage in chosen)
+    for passage in source.closest(fact, with_myth=True)[:4]:
+        copied = passage.myth and len(stems(stated)) > 3 and echoes(stated, passage.text, 0.85)
+        if copied and closest < 0.7 and share(claim, stems(fact)) >= 0.3:
+            return passage.text
+    for passage in chosen:
+        parts = repeated(passage.premise)
+        borrowed = stems(stated) & stems(" ".join(parts)) - stems(own)
+        if borrowed and any(echoes(stated, part, 0.5) for part in parts):
+            return passage.text if odds(own, fact).entailed < BACKED else ""
+    return ""
 
 
 def _denies_claim(fact: str, source: Source) -> str:
@@ -189,7 +206,7 @@ def _denies_claim(fact: str, source: Source) -> str:
         return ""
     if odds(claim, affirmed).entailed < BACKED:
         return ""
-    return f"“{article.claim or article.title}” Rated {article.rating or 'false'}."
+    return rating_line(article)
 
 
 def is_rated_claim(given: str, source: Source) -> bool:
@@ -205,10 +222,26 @@ def is_rated_claim(given: str, source: Source) -> bool:
     wordings = [claim] if share(stems(given), stems(claim)) >= 0.3 else []
     # The claim field is often a bare quotation. The article's report of it names the people.
     for passage in source.closest(given, with_myth=True)[:3]:
-        reported = passage.myth or _HEARSAY.search(fold(passage.text))
+        reported = passage.myth or repeated(passage.text)
         if reported and (passage.position < 6 or share(stems(claim), stems(passage.text)) >= 0.5):
             wordings.append(passage.text)
     return any(
         odds(text, given).entailed >= BACKED and not any(differences(given, [text]))
         for text in list(dict.fromkeys(wordings))[:2]
     )
+
+
+def is_sound_cut(part: str, whole: list[str], source: Source) -> bool:
+    """Whether a part of the article's sentences still says what they do."""
+    if any(passage.myth and passage.text in whole for passage in source.passages):
+        return False
+    kept = stems(" ".join(span for sentence in sentences(part) for span in repeated(sentence)))
+    for span in (span for sentence in whole for span in repeated(sentence)):
+        if echoes(part, span, 0.6) and share(stems(span), kept) < 0.5:
+            return False
+    return not any(kind in ("negation", "qualifier") for kind, _ in differences(part, whole))
+
+
+def _signs(text: str) -> list[str]:
+    """The marks that change a sentence's meaning, which comparing words alone would miss."""
+    return re.findall(r"[$£€%?]|(?<!\w)-(?=\d)", plain(text))

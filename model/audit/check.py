@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from model.audit.backing import BACKED, OPPOSED, back, is_rated_claim, odds, reports
+from model.audit.backing import BACKED, OPPOSED, back, is_rated_claim, is_sound_cut, odds, reports
 from model.audit.form import form_findings, with_schemes
-from model.audit.passages import Source, source_of
+from model.audit.passages import Source, as_source
 from model.audit.statements import parse, publisher_of
-from model.audit.verdicts import Stated, take_verdicts, wrong_verdict
+from model.audit.verdicts import Stated, rating_line, take_verdicts, wrong_verdict
+from model.drafting import source_of
+from model.drafting.frames import frame_in
 from model.errors import ModelError
 from model.particulars import is_negated, share, stems
-from model.ratings import short_rating
 from model.records import Assessment, Backing, Check, FactCheck, Finding, Stance, Status, Verdict, Voice
 from model.stance import mismatch, post_stance, statement
 from model.text import HANDLE, URL, is_english, sentences
@@ -81,9 +82,19 @@ def _audit(audit: _Audit, draft: str, article: FactCheck) -> None:
         return
     if not is_english(f"{article.claim} {article.text}"):
         raise ModelError("the article isn't in English.")
-    source = source_of(article)
-    for sentence in _sentences(HANDLE.sub("", URL.sub("\n", draft))):
-        _sentence(audit, sentence, source)
+    source = as_source(article)
+    text = HANDLE.sub("", URL.sub("\n", draft))
+    if frame := frame_in(draft, article):
+        text = re.sub(rf"{re.escape(frame.text)}[.:]?", "\n", text, count=1)
+        audit.backing.append(Backing(sentence=frame.text, passage=rating_line(article)))
+        if article.verdict is not Verdict.UNRATED:
+            audit.verdicts.append(Stated(article.rating, (article.verdict,)))
+    waiting = _sentences(text)
+    while waiting:
+        taken = next((count for count in (2, 1) if _own_reason(audit, " ".join(waiting[:count]), source)), 0)
+        if not taken:
+            _sentence(audit, waiting[0], source)
+        del waiting[: taken or 1]
     audit.findings += _balance(audit, draft, article)
 
 
@@ -126,10 +137,7 @@ def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
         if wrong := _wrong_verdict(stated, sentence, source):
             audit.findings.append(wrong)
         elif not said.facts:
-            rating = short_rating(article.rating) or article.verdict.value
-            audit.backing.append(
-                Backing(sentence=sentence, passage=f"{article.claim or article.title} Rating: {rating}")
-            )
+            audit.backing.append(Backing(sentence=sentence, passage=rating_line(article)))
     for fact in said.facts:
         audit.facts.append(fact)
         result = back(fact, sentence, source)
@@ -207,3 +215,13 @@ def _wrong_verdict(stated: Stated, sentence: str, source: Source) -> Finding | N
             if stated.fits[0].side == side and not stated.as_rating:
                 return None
     return wrong_verdict(stated, sentence, article)
+
+
+def _own_reason(audit: _Audit, text: str, source: Source) -> bool:
+    """Backs a reason that our generator cut from the article, which needs no entailment model."""
+    cut_from = [sentence.text for sentence in source_of(text, source.article)]
+    if not cut_from or not is_sound_cut(text, cut_from, source):
+        return False
+    audit.facts += sentences(text)
+    audit.backing.append(Backing(sentence=text, passage=" ".join(cut_from)))
+    return True

@@ -28,7 +28,7 @@ AROUND_VERDICT = CONNECTIVES - word_set("no nope") | word_set(
     about into checked checks check checking checker checkers publisher looked looks look seems appears
     turned investigated reviewed examined facts evidence data records there here both sounds like way behind
     up why thoroughly information info officially independent after piece talking assessment t considers
-    could can able unable"""
+    started began originated could can able unable"""
 )
 _ANCHORS = word_set(
     """thanks thank thx cheers hi hello hey morning greetings please sorry apologies hope hopefully glad

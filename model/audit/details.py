@@ -7,9 +7,10 @@ from itertools import combinations
 from model.particulars import (
     FUNCTION_WORDS,
     MONTHS,
-    NEGATION,
+    NEGATED_CLAUSE,
     WEEKDAYS,
     Quantity,
+    denied,
     fold,
     has_name,
     is_negated,
@@ -57,10 +58,10 @@ _VOUCHES = re.compile(
     r"\b(?:(?<!be )(?<!been )confirmed|admitted|denied|announced|apologi[sz]ed|acknowledged)\b"
 )
 _SPEECH = re.compile(
-    r"\b(?:confirmed|confirms?ing|confirms|admi[st]|den[iy]|announc|apolog|acknowledg|conced|sa(?:id|y)"
-    r"|told|wrote|stat(?:ed|ement)|spokes|according)"
+    r"\b(?:confirm(?:ed|ing|s)|admi(?:ts|tt\w+|ssion)|den(?:ie[sd]|ial|ying)|announc\w+|apolog\w+|acknowledg\w+"
+    r"|conced\w+|sa(?:id|ys|ying)|told|wrote|stated|statement|spokes\w+|according to(?: \w+){1,5})\b"
 )
-_DENIED = re.compile(rf"{NEGATION.pattern}(?:(?! but | because | until )[^,;:.()])*")
+
 _IMPLIES_NEGATION = re.compile(
     r"\b(?:un[a-z]{4,}|lack|fail|refus|declin|den[iy]|fake|false|wrong|exclud|miss|leav|left|only|just"
     r"|less|differ"
@@ -128,12 +129,12 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
             and not re.search(r"\b(?:at|after|not) all\b", fold(fact))
         ):
             yield "qualifier", f"The draft says “{min(marks)}”, which the article doesn't."
-    if _VOUCHES.search(fold(fact)) and not _SPEECH.search(fold(premise)):
+    if _VOUCHES.search(fold(fact)) and not any(_speaks_in(fact, text) for text in passages):
         yield "unbacked", "The article doesn't give this as anyone's statement."
     closest = fold(passages[0])
     if not is_negated(fact) and not _IMPLIES_NEGATION.search(fold(fact)):
-        denied = stems(" ".join(_DENIED.findall(fold(premise)))) - stems(_DENIED.sub(" ", fold(premise)))
-        if share(stems(fact), denied) >= 0.5:
+        only_denied = denied(premise) - stems(NEGATED_CLAUSE.sub(" ", fold(premise)))
+        if share(stems(fact), only_denied) >= 0.5:
             yield "negation", "The article has a negation here that the draft drops."
     if not HEDGE.search(fold(fact)) and not any(map(_bound, quantities(fact))):
         for doubt in _DOUBT.finditer(closest):
@@ -152,6 +153,7 @@ def _numbers(fact: str, premise: str) -> Iterator[Difference]:
             if number.unit != "year" or rivals:
                 yield kind, f"The article gives “{number.text}” for something else."
             continue
+        rivals = [r for r in rivals if not (_bound(r) == "above" and r.value < number.value < 1.25 * r.value)]
         rival = max(rivals, key=lambda other: _likeness(number, other), default=None)
         if rival and _likeness(number, rival) >= 2 + max(_likeness(number, other) for other in same):
             yield kind, f"The draft says “{number.text}” where the article says “{rival.text}”."
@@ -202,3 +204,14 @@ def _between(text: list[str], first: str, second: str) -> list[str]:
         if word == first and second in text[start + 1 : start + 9]:
             return text[start + 1 : text.index(second, start + 1)]
     return []
+
+
+def _speaks_in(fact: str, passage: str) -> bool:
+    """Whether whoever confirms or denies in the fact is reported as speaking in the passage."""
+    speaker, text = stems(_VOUCHES.split(fold(fact))[0]), fold(passage)
+    return any(
+        not speaker
+        or speaker & stems(text[: speech.end() + 25])
+        or re.search(r"\b(?:he|she|they) $", text[: speech.start()])
+        for speech in _SPEECH.finditer(text)
+    )

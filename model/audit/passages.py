@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from model.audit.details import same_number
 from model.audit.statements import made_claim, publisher_of
-from model.particulars import plain, share, stems
+from model.particulars import plain, quantities, share, stems
 from model.reading import NEGATION, REFUTATION, Role, read, tidy
 from model.records import FactCheck
 from model.stance import statement
@@ -25,6 +26,8 @@ _SPEAKS = re.compile(
     r"\b([A-Z][\w-]+|s?he) (?:also |then )?(?:said|says|claim(?:s|ed)|argued|wrote|tweeted|charged"
     r"|asserted)\b"
 )
+_RUNS_ON = re.compile(r"(?:Rather|Then|Worse|He|She|They)\b")
+_SOURCED = re.compile(r"According to (?:\w+ ){0,3}(?:posts?|story|meme|rumou?r|users|claim)")
 _ATTRIBUTES = re.compile(r"\b(?:said|says|told|wrote|according to|added|explained|found|stated)\b")
 
 
@@ -57,10 +60,15 @@ class Source:
     def closest(self, fact: str, *, with_myth: bool) -> list[Passage]:
         """The passages that share most with a fact, by rare words alone."""
         wanted = stems(fact)
+        figures = frozenset(stem for stem in wanted if stem[0].isdigit())
         usable = [passage for passage in self.passages if with_myth or not passage.myth]
-        return sorted(usable, key=lambda p: (-self.weight(wanted & stems(p.premise)), len(p.text)))[
-            :_SHORTLIST
-        ]
+        return sorted(
+            usable,
+            key=lambda p: (
+                -self.weight(wanted & stems(p.premise)) - self.weight(figures & stems(p.premise)),
+                len(p.text),
+            ),
+        )[:_SHORTLIST]
 
     def premises(self, fact: str, *, with_myth: bool) -> Iterator[list[Passage]]:
         """Sets of passages to try, the tightest first. Each has its best passage first."""
@@ -80,7 +88,13 @@ class Source:
         }
         ranked = sorted(shortlist, key=lambda passage: -score[passage])
         tight = ranked[:1]
-        for _ in range(2):
+        for number in quantities(fact):
+            holders = [
+                p for p in shortlist if any(same_number(number, other) for other in quantities(p.text))
+            ]
+            if holders and not set(holders) & set(tight) and len(tight) < 3:
+                tight.append(max(holders, key=lambda passage: score[passage]))
+        for _ in range(3 - len(tight)):
             missing = wanted.difference(*(stems(passage.premise) for passage in tight))
             gains = {passage: self.weight(missing & stems(passage.premise)) / total for passage in ranked}
             best = max(
@@ -110,7 +124,7 @@ def in_order(passages: list[Passage]) -> list[Passage]:
 
 
 @lru_cache(maxsize=256)
-def source_of(article: FactCheck) -> Source:
+def as_source(article: FactCheck) -> Source:
     reading, publisher = read(article), publisher_of(article)
     entries: list[tuple[str, bool, bool]] = []
     claim, disputed = statement(article), article.verdict.side != "true"
@@ -126,6 +140,15 @@ def source_of(article: FactCheck) -> Source:
         if each.role in (Role.FINDING, Role.MYTH):
             nameless = each.quoted and each.paragraph not in credited
             myth = each.role is Role.MYTH or (disputed and (nameless or _claimant_speaks(each.text, article)))
+            # A report of the myth often runs on into the next sentence.
+            before = reading.sentences[each.index - 1]
+            if disputed and each.index and before.paragraph == each.paragraph and before.role is Role.MYTH:
+                corrects = NEGATION.search(each.text) or REFUTATION.search(each.text)
+                myth = myth or bool(_RUNS_ON.match(each.text) and not corrects)
+            elif (
+                disputed and each.index and before.paragraph == each.paragraph and _SOURCED.match(before.text)
+            ):
+                myth = myth or bool(_RUNS_ON.match(each.text))
             entries.append((each.text, myth, each.quoted))
     ruling = {each.text for each in reading.sentences if each.ruling}
     passages = tuple(
@@ -162,7 +185,10 @@ def _claimant_speaks(text: str, article: FactCheck) -> bool:
     speech = _SPEAKS.search(text)
     if not speech or re.search(r"\b(?:but|however|although|though|while)\b", text[: speech.start()], re.I):
         return False
-    if re.search(r", but\b", re.sub(r"[\"“].*[\"”]", "", text)):
+    unquoted = re.sub(r"[\"“].*[\"”]", "", text)
+    if ", but" in unquoted or re.search(
+        r"\b(?:when|after|as|before) (?:[A-Z]\w+ )?$", text[: speech.start()]
+    ):
         return False
     if speech[1] in ("He", "She", "They", "It", "he", "she"):
         return share(stems(statement(article)), stems(text)) >= 0.4

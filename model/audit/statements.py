@@ -155,7 +155,11 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
     if "caption" in article.rating.lower():
         clause = re.sub(r"\bcaption\b", "claim", clause)
     if "fake" in article.rating.lower():
-        clause = re.sub(r"\b(?:photo|image|picture|video|screenshot|clip)(?= is (?:a )?fake)", "", clause)
+        clause = re.sub(
+            r"\b(?:photo|image|picture|video|screenshot|clip|map|cover|letter|ad|chart)(?= is (?:a )?fake)",
+            "",
+            clause,
+        )
     verdicts, rest = take_verdicts(clause, article)
     if verdicts and AROUND_VERDICT.issuperset(rest):
         return Statements(verdicts=verdicts, other_publishers=others)

@@ -17,14 +17,16 @@ T, MT, MIX, MF, F, UNPROVEN = (
 )
 
 _TRUE = (
-    r"(?:true|correct|accurate|right|legit(?:imate)?|real|genuine|factual|spot on|checks? out|happen(?:ed)?"
+    r"(?:true|correct|accurate|right|legit(?:imate)?|real|genuine|authentic|factual|spot on|checks? out"
+    r"|happen(?:ed)?"
     r"|(?:holds?|held|stands?|adds?|stacks?) up(?: to scrutiny)?|holds? water"
     r"|(?:supports?|backs?|bears?) (?:this|that|it|the claim)(?: up| out)?|(?:supported|backed up"
     r"|borne out) by)"
 )
 _FALSE = (
     r"(?:false|untrue|wrong|incorrect|inaccurate|fake(?: news)?|hoax|myth|bogus|debunk(?:ed|s)?|made up"
-    r"|fabricat(?:ed|ion)|nonsense|fiction|mistaken|misinformation|disproven?d?|refuted|busted)"
+    r"|fabricat(?:ed|ion)|nonsense|fiction|mistaken|misinformation|misconception|urban legend|falsehood"
+    r"|hogwash|bunk|disproven?d?|refuted|busted)"
 )
 _WHOLLY = r"(?:completely|totally|entirely|wholly|absolutely|utterly|100|flat out|fully|perfectly|pure)"
 _MOSTLY = r"(?:mostly|largely|mainly|broadly|basically|essentially|generally|substantially|roughly|about)"
@@ -60,6 +62,11 @@ _PHRASES: list[tuple[str, tuple[Verdict, ...]]] = [
         r"(?:no|not any|zero) (?:\w+ )?(?:evidence|proof|basis)(?: (?:to|that) (?:supports?|backs?))?"
         r"(?: (?:this|that|it) (?:up|happened|is true))?|unfounded|baseless|unsubstantiated|unsupported",
         (UNPROVEN, F, MF),
+    ),
+    (
+        r"(?:tells?|paints?) a different (?:story|picture)|(?:says?|shows?|suggests?) otherwise"
+        r"|(?:contradicts?|disagrees?)",
+        (F, MF),
     ),
     (rf"{_NOT} {_TRUE}|not (?:so$|the case|what happened)|^(?:no|nope|nah)$", (F, MF)),
     (r"misleading|(?:taken )?out of context", (MF, MIX, F)),
@@ -146,3 +153,9 @@ def wrong_verdict(stated: Stated, sentence: str, article: FactCheck) -> Finding 
         message=f"The draft says “{stated.words}”, but the article's verdict is {rating or verdict.value}.",
         sentence=sentence,
     )
+
+
+def rating_line(article: FactCheck) -> str:
+    """What backs a statement of the verdict."""
+    rating = article.rating.strip() or article.verdict.value
+    return f"{article.claim or article.title} (Rating: {rating})".strip()
