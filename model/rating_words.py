@@ -11,7 +11,7 @@ WORDS = {
         true, truth, correct, accurate, fact, facts, factual, verified, confirmed, legit, real, genuine,
         authentic, correct attribution, correctly attributed, authorship confirmed, confirmed authorship,
         geppetto checkmark, the geppetto checkmark, checks out, no baloney, green light, not a hoax,
-        verdadero, verdadera, cierto, verdadeiro, verdade, comprovado, vrai, vero, wahr, richtig, stimmt,
+        right, verdadero, verdadera, cierto, verdadeiro, verdade, comprovado, vrai, vero, wahr, richtig, stimmt,
         waar, klopt, sant, helt sant, sandt, totta, prawda, pravda, istina, tocno, adevarat, igaz, doğru,
         e vërtetë, benar, totoo, правда, шындық, вярно, αληθές, სიმართლე, صحيح, درست, נכון, सच, सही, सत्य,
         সত্য, 正確, 正确, 사실, จริง, đúng
@@ -20,7 +20,7 @@ WORDS = {
         true but, correct but, one pinocchio, 1 pinocchio, a little baloney, close to the mark, understated,
         correct with consideration, accurate with consideration, in the ballpark, a fair call, fair call,
         verdadero pero, verdad a grandes rasgos, verdadeiro mas, ta certo mas perai, c'eri quasi,
-        skoro istina, parțial adevărat, მეტწილად სიმართლე, 대체로 사실
+        skoro istina, მეტწილად სიმართლე, 대체로 사실
     """,
     Verdict.MIXED: """
         mixed, mix, mixture, mixture of fact and fiction, half truth, in between, misleading,
@@ -31,7 +31,8 @@ WORDS = {
         distorts the facts, distortion, deceptive, imprecise, not the whole story, more to the story,
         not quite, outdated, out of date, no longer true, previously truth, once truth, was truth,
         two pinocchios, 2 pinocchios, some baloney, yellow light, misrepresented, misrepresents the record,
-        engañoso, engañosa, enganoso, enganosa, enganador, exagerado, distorcido, impreciso, subestimado,
+        mixture of true and false, insufficient context, old and misleading, halbrichtig,
+        sous-estimé, engañoso, engañosa, enganoso, enganosa, enganador, exagerado, distorcido, impreciso, subestimado,
         contraditório, descontextualizado, sem contexto, fora de contexto, falta contexto, sin contexto,
         fuera de contexto, verdad a medias, media verdad, não é bem assim, trompeur, trompeuse, exagéré,
         contexte manquant, manque de contexte, hors contexte, imprécis, nì, fuorviante, fuori contesto,
@@ -42,7 +43,7 @@ WORDS = {
         部分错误, 誤導, 误导, ミスリード, 절반의 사실
     """,
     Verdict.MOSTLY_FALSE: """
-        barely true, three pinocchios, 3 pinocchios, a lot of baloney, flawed reasoning, flawed,
+        barely true, barelytrue, three pinocchios, 3 pinocchios, a lot of baloney, flawed reasoning, flawed,
         pinocchio andante, skoro neistina, me kos, მეტწილად მცდარი, 대체로 사실 아님
     """,
     Verdict.FALSE: """
@@ -54,7 +55,7 @@ WORDS = {
         labelled satire, originated as satire, miscaptioned, misattributed, incorrect attribution,
         incorrectly attributed, inaccurate attribution, incorrect authorship, incorrect author, altered,
         doctored, manipulated, edited, photoshopped, staged, deepfake, ai generated, impostor, imposter,
-        false context, false connection, did not happen, never happened,
+        false context, false connection, wrong context, did not happen, never happened, pantsfire, kratke noge,
         falso, falsa, bulo, mentira, sátira, montaje, montagem, boato, errado, blefe, pimenta na língua, faux,
         fausse, infox, intox, bufala, notizia falsa, panzana pazzesca, falsch, frei erfunden, manipuliert,
         stimmt nicht, onwaar, niet waar, nep, feil, helt feil, falsk, falskt, fałsz, nieprawda, nepravda,
@@ -73,6 +74,7 @@ WORDS = {
         pending investigation, sin evidencia, sin pruebas, insostenible, inchequeable, discutible,
         indemostrable, insustentável, discutível, sem provas, impossível provar, ainda é cedo para dizer,
         infondé, non prouvé, invérifiable, sans preuve, senza prove, controverso, unbelegt, onbewezen,
+        unconfirmed attribution, ikke sikkert, imposibil de verificat, nije dokazano, kanıt yok,
         niet te checken, nieweryfikowalne, neověřitelné, sonuçlandırılamadı, tidak terbukti, مشكوك فيه,
         غیرقابل اثبات, 證據不足, 根拠不明
     """,
@@ -88,14 +90,16 @@ WHOLLY = """
 MOSTLY = """
     mostly, largely, mainly, broadly, generally, almost, nearly, essentially, probably, likely, probable,
     mayormente, mayoritariamente, casi, majoritariamente, plutôt, größtenteils, überwiegend, grotendeels,
-    çoğunlukla
+    çoğunlukla, globalement, meist
 """
 PARTLY = """
     partly, partially, half, somewhat, slightly, parcialmente, partiellement, en partie, parzialmente,
-    teilweise, teils, deels, delvis, częściowy, częściowa, częściowo, kısmen, sebagian, pjesërisht, частично
+    teilweise, teils, deels, delvis, częściowy, częściowa, częściowo, kısmen, sebagian, pjesërisht, частично,
+    parțial
 """
 # Nouns that may follow a rating: "Fake news", "Altered photo".
 THINGS = """
     news, claim, claims, content, information, headline, photo, photos, image, picture, video, audio, media,
-    text, quote, story, message, messages, report, reports, warning, recommendations, scam
+    text, quote, story, message, messages, report, reports, warning, recommendations, scam, post,
+    advertisement, caption
 """

@@ -16,7 +16,7 @@ LONGEST_RATING = 2000
 
 def _fold(text: str) -> str:
     """The letters and digits of a text in lower case, without Latin accents, as single-spaced words."""
-    bare = re.sub("[\u0300-\u036f\u200c\u200d]", "", unicodedata.normalize("NFKD", text.casefold()))
+    bare = re.sub("[\u0300-\u036f\u200d]", "", unicodedata.normalize("NFKD", text.casefold()))
     return squeeze("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare.replace("ı", "i")))
 
 
@@ -40,7 +40,14 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _NO_RATING = re.compile(r"why is there not a rating|(?:none|null|nan|n/?a|-+)$", re.IGNORECASE)
-_WE_RATE = re.compile(r"\b(?:we|politifact) (?:\w+ )?(?:rate|rule|rates)\b(?! ?-)", re.IGNORECASE)
+_WE_RATE = re.compile(
+    r"\b(?:(?:we|politifact) (?:\w+ ){0,2}(?:rate|rates|rule)|(?:claim|statement|post) rates"
+    r"|our (?:rating|ruling|verdict) is)\b(?!-)",
+    re.IGNORECASE,
+)
+_UNREAL = re.compile(r"\b(?:not|cannot|never|would|could|might|if|when|how|why|often|usually)\b|n['’]t", re.I)
+_GOES_ON = re.compile(r", | (?:because|but|since) ")
+_DOUBT = re.compile(r"\b(?:True|False|TRUE|FALSE|neither|nor)\b|\b(?:not|than|from|or|hardly|scarcely)\n")
 _IT_IS = re.compile(
     r"(?:this|that|it|(?:the|this|that|these|\w+['’]s) (?:claim|statement|post|story)s?)"
     r"(?: is| are| was|['’]s|(?= lacks| needs| requires)) (.+)",
@@ -95,19 +102,25 @@ def tidy_rating(rating: str) -> str:
 
 
 def stated_rating(sentence: str) -> str:
-    """The rating that ends a sentence such as "We rate this claim Mostly False.", or nothing."""
+    """The rating in a sentence such as "We rate this claim Mostly False.", or nothing."""
     if not (start := _WE_RATE.search(sentence)):
         return ""
-    words = sentence[start.end() :].split()
-    if re.search(r"\b(?:not|cannot|never|would|if|when)\b|n['’]t", sentence[: start.end()], re.IGNORECASE):
+    clause = re.split(r"[,;:—–]|--|\bso\b", sentence[: start.end()])[-1]
+    if _UNREAL.search(clause) or re.match(r"\W*(?:if|when|had)\b", sentence, re.IGNORECASE):
         return ""
-    for first in range(max(0, len(words) - 5), len(words)):
-        ending = " ".join(words[first:]).strip(" .,:\"'“”‘’")
-        if _phrase(_fold(ending)) and words[first].lower() not in ("a", "an", "also", "still", "just"):
-            before = " ".join(words[:first])
-            # "We rate one part True and the other False" gives no single rating.
-            doubt = re.search(r"\b(?:neither|nor|than)\b|\b(?:True|False|TRUE|FALSE)\b|\bnot$", before)
-            return "" if doubt else ending
+    # Quoted words of some length are the claim, which may itself say "fake" or "true".
+    rest = re.sub(r'[“"](?:[^“”" ]+ ){3,}[^“”"]*[”"]', "it", sentence[start.end() : LONGEST_RATING])
+    ends = [len(rest), *(stop.start() for stop in _GOES_ON.finditer(rest))]
+    for end in ends[:8]:
+        words = rest[:end].split()
+        for first in range(max(0, len(words) - 5), len(words)):
+            rating = " ".join(words[first:]).strip(" .,:\"'“”‘’")
+            if words[first].lower() in ("a", "an", "also", "still", "just") or not _phrase(_fold(rating)):
+                continue
+            if end < len(rest) and not rating[0].isupper():
+                break
+            others = " ".join(words[:first]) + "\n" + rest[end:]
+            return "" if _DOUBT.search(others) else rating
     return ""
 
 
@@ -119,7 +132,7 @@ def _read(rating: str) -> tuple[str, Verdict]:
     explanation = "".join(more)
     if "?" in head or (explanation and _fold(head) in ("fact", "facts", "the facts", "truth", "myth")):
         return text, Verdict.UNRATED
-    if stated := stated_rating(head):
+    if _WE_RATE.search(head) and (stated := stated_rating(head) or stated_rating(text)):
         head = stated
     elif said := _IT_IS.fullmatch(head):
         head = said[1]

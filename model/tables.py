@@ -112,7 +112,7 @@ def read_source(source: Path | str) -> tuple[str, bytes]:
 def decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = UnicodeDammit(data or b" ", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     return text.lstrip("\ufeff").rstrip("\x1a\x00")
 
 
@@ -127,7 +127,7 @@ def parse_rows(
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ModelError(f"{name} is an old or password-protected Excel file. Save it as plain xlsx or CSV.")
     text = decoded(data)
-    if "\x00" in text[:4096] or text.startswith("%PDF"):
+    if text.count("\x00", 0, 4096) > 3 or text.startswith("%PDF"):
         raise ModelError(f"{name} isn't a table in a known format. Save it as xlsx, UTF-8 CSV or JSON Lines.")
     if not text or text.isspace():
         raise ModelError(f"{name} is empty.")
@@ -153,14 +153,26 @@ def _delimited(lines: list[str], separator: str) -> Iterator[_Record]:
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
+                spanned = lines[start : offset + reader.line_num]
+                if separator == "\t" and _are_whole_rows(spanned, len(cells)):
+                    raise csv.Error
                 if any(cell.strip() for cell in cells):
                     yield start + 1, cells
                 start = offset + reader.line_num
             return
         except csv.Error:
             # A quotation mark that was typed, not written by a program, must not swallow the rows below.
-            yield start + 1, _typed(lines[start].rstrip("\r\n"), separator)
+            yield start + 1, _Misquoted(_typed(lines[start].rstrip("\r\n"), separator))
             start += 1
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    """Whether two stray quotation marks have joined rows of a file that is separated by tabs."""
+    return len(lines) > 1 and width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
+class _Misquoted(list[str]):
+    """The cells of a line that breaks CSV's rules. They are trusted only if they fit the header exactly."""
 
 
 def _typed(line: str, separator: str) -> list[str]:
@@ -191,7 +203,9 @@ def _table(records: Iterator[_Record], wanted: _Wanted, name: str) -> Iterator[R
             if values == header:
                 continue
             error = ""
-            if any(values[len(header) :]):
+            if isinstance(cells, _Misquoted) and len(cells) != len(header):
+                error = "The row has a quotation mark that isn't closed, or isn't doubled inside quoted text."
+            elif any(values[len(header) :]):
                 error = (
                     f"The row has {len(values)} cells and the header {len(header)}. "
                     "Put quotation marks around text that holds the separator."
@@ -214,7 +228,9 @@ def _workbook(data: bytes, wanted: _Wanted, name: str) -> Iterator[Row]:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()
                     rows = enumerate(([_shown(value) for value in row] for row in sheet.values), 1)
-                    sheets.append([(line, cells) for line, cells in rows if any(map(str.strip, cells))])
+                    records = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+                    _follow_links(data, sheet.title, records, wanted)
+                    sheets.append(records)
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         raise ModelError(f"{name} is damaged or isn't an xlsx workbook. Save it as xlsx or CSV.") from None
     tables, faults = [], []
@@ -226,6 +242,27 @@ def _workbook(data: bytes, wanted: _Wanted, name: str) -> Iterator[Row]:
     if not tables:
         raise faults[0] if faults else ModelError(f"{name} is empty.")
     return chain.from_iterable(tables)
+
+
+def _follow_links(data: bytes, title: str, records: list[_Record], wanted: _Wanted) -> None:
+    """In the `url` column, put each hyperlink's target in place of words such as "Read more"."""
+    from openpyxl import load_workbook
+
+    position = wanted.header(records[:HEADER_WITHIN])[1]
+    header = records[position][1] if records else []
+    for column in map(header.index, wanted.plan(header).get("url", ())):
+        worded = [
+            (line, cells)
+            for line, cells in records[position + 1 :]
+            if column < len(cells) and cells[column] and not cells[column].startswith("http")
+        ]
+        if worded and any(
+            "worksheets/_rels" in part for part in zipfile.ZipFile(io.BytesIO(data)).namelist()
+        ):
+            sheet = load_workbook(io.BytesIO(data), data_only=True)[title]  # The quick mode drops links.
+            for line, cells in worded:
+                link = sheet.cell(line, column + 1).hyperlink
+                cells[column] = (link and link.target) or cells[column]
 
 
 def _shown(value: object) -> str:

@@ -141,3 +141,9 @@ def cited_and_stale(db: Connection, *, cited_since: datetime, checked_before: da
     read_at = func.coalesce(articles.c.checked_at, articles.c.added_at)
     query = select(articles.c.id).where(articles.c.id.in_(cited), articles.c.url != "")
     return db.scalars(query.where(read_at <= checked_before).order_by(read_at)).all()
+
+
+def rematch_open_cases(db: Connection) -> None:
+    """Have open cases compared again: a reworded claim, unlike a new one, has no new id to show it."""
+    compared = (cases.c.state == State.OPEN) & cases.c.matched_through.is_not(None)
+    db.execute(cases.update().where(compared).values(matched_through=None))

@@ -131,8 +131,10 @@ def _paired(stored: Sequence[Claim], given: Sequence[Rated], origin: Origin) -> 
     scores = [(-score(c, r), i, j) for i, c in enumerate(stored) for j, r in enumerate(given)]
     taken: dict[int, int] = {}
     for negated, i, j in sorted(scores):
-        # An archive's next row may be another claim in much the same words, so it must match exactly.
-        enough = 2 if origin == stored[i].origin != "page" and stored[i].text else 0.5
+        enough = 0.5
+        if origin == stored[i].origin == "import" and stored[i].text:
+            # An archive's row may be a further claim in much the same words, or the stored one corrected.
+            enough = 0.6 if len(stored) == len(given) else 2
         if -negated >= enough and i not in taken and j not in taken.values():
             taken[i] = j
     return {i: given[j] for i, j in taken.items()}

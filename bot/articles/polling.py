@@ -1,7 +1,6 @@
 """Following feeds, sitemaps and Google Fact Check publishers."""
 
 import hashlib
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
@@ -20,8 +19,6 @@ from bot.sources.fetch import shown
 from bot.sources.urls import clean, is_url
 from storage import articles, sources
 from storage.sources import Source
-
-log = logging.getLogger(__name__)
 
 Poll = Callable[[Desk, Source, Pace], None]
 
@@ -45,7 +42,7 @@ def followed(desk: Desk) -> list[tuple[Source, Poll]]:
 def poll_sources(desk: Desk) -> int:
     """Ask the sources that are due, read waiting pages for a while, and give the number of new articles.
 
-    A source that fails is marked and put off, and doesn't stop the others.
+    A source that fails is put off and doesn't stop the others. Until it recovers, each round ends in `UserError`.
     """
     apply_ratings(desk)
     settings, polls = desk.settings.articles, followed(desk)
@@ -58,13 +55,17 @@ def poll_sources(desk: Desk) -> int:
             try:
                 poll(desk, source, pace)
             except UserError as error:
-                log.warning("%s", error)
                 later = retry_at(desk.now(), error, source.failures, timedelta(minutes=settings.poll_minutes))
                 failed = {"failures": source.failures + 1, "problem": str(error), "page_token": ""}
                 with desk.store.write() as db:
                     sources.put(db, replace(source, checked_at=desk.now(), not_before=later, **failed))
     read_waiting(desk, pace)
     with desk.store.read() as db:
+        if failing := [source for source in sources.all_sources(db) if source.problem]:
+            others = (
+                f" {len(failing) - 1} more fail: see `factreply articles sources`." if failing[1:] else ""
+            )
+            raise UserError(failing[0].problem + others)
         return articles.count(db) - before
 
 

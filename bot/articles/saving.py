@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from bot.articles.merging import Origin, change, merged, new_article, rerated
@@ -12,11 +14,15 @@ from bot.sources.page import Page, claim_key
 from bot.sources.urls import canonical
 from bot.workflow.changes import article_changed
 from model.ratings import verdict_of
-from storage import articles, cursors
+from model.text import sentences
+from storage import articles, cursors, drafts, replies, sources
 from storage.articles import Article
+from storage.records import Case
 from storage.store import Connection
 
 Outcome = Literal["added", "updated", "unchanged"]
+
+_CORRECTION = re.compile(r"\b(?:correction\b|retract|editor['’]s note|updated to\b)", re.IGNORECASE)
 
 
 def identity_of(page: Page) -> str:
@@ -29,8 +35,34 @@ def revise(db: Connection, desk: Desk, old: Article, new: Article, *, actor: str
     """Store an article's new state. A change that replies rest on raises its version and holds them."""
     reason = change(old, new)
     articles.update(db, old, replace(new, version=old.version + bool(reason)))
+    if any(before.text != after.text for before, after in zip(old.claims, new.claims, strict=False)):
+        sources.rematch_open_cases(db)
     if reason:
-        article_changed(db, desk, old.id, reason, actor=actor)
+        article_changed(db, desk, old.id, reason, actor=actor, affects=partial(_undercuts, db, old, new))
+
+
+def _undercuts(db: Connection, old: Article, new: Article, case: Case) -> bool:
+    """Whether a posted reply needs a second look. A new advert or a fixed typo elsewhere is no cause."""
+    before, after = (next(c for c in one.claims if c.id == case.claim_id) for one in (old, new))
+    if before.verdict != after.verdict or any(
+        claim_key(was) != claim_key(now)
+        for was, now in ((before.rating, after.rating), (before.text, after.text))
+    ):
+        return True
+    if old.text and len(_CORRECTION.findall(new.text)) > len(_CORRECTION.findall(old.text)):
+        return True
+    reply = replies.get(db, case.id)
+    if reply is None:
+        return True
+    draft = drafts.get(db, reply.draft_id)
+    passages = [draft.reason, *(backing["passage"] for backing in draft.check.get("backing", ()))]
+    quoted = [claim_key(sentence) for passage in passages for sentence in sentences(passage)]
+    had, has = claim_key(old.text), claim_key(new.text)
+    if any(key in had and key not in has for key in quoted):
+        return True
+    # A passage that was tidied for the reply can't be looked up, so then any lost paragraph counts.
+    lost = any(claim_key(paragraph) not in has for paragraph in old.text.splitlines())
+    return lost and not any(key in had for key in quoted)
 
 
 def save_pages(

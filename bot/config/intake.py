@@ -49,10 +49,24 @@ class ArticlesSettings(Section):
     """Where new fact-checks come from."""
 
     feeds: tuple[str, ...] = Field(
-        (), description="Addresses of RSS feeds, Atom feeds and sitemaps to follow."
+        (),
+        description="RSS feeds, Atom feeds and sitemaps to follow. The examples are well-known fact-checkers' "
+        "feeds, unverified: `factreply articles sources` shows whether each one answers.",
+        examples=[
+            [
+                "https://www.snopes.com/feed/",
+                "https://www.politifact.com/rss/factchecks/",
+                "https://www.factcheck.org/feed/",
+                "https://fullfact.org/feed/all/",
+                "https://leadstories.com/atom.xml",
+                "https://africacheck.org/feed",
+            ]
+        ],
     )
     google_publishers: tuple[str, ...] = Field(
-        (), description='Sites to follow through Google Fact Check, such as "apnews.com".'
+        (),
+        description="Sites to follow through Google Fact Check, which suits those without a feed.",
+        examples=[["apnews.com", "factcheck.afp.com", "aap.com.au"]],
     )
     google_key: SecretStr = Field(SecretStr(""), description="A key for Google's Fact Check Tools API.")
     google_url: str = Field(

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from bot.errors import UserError
-from bot.sources.claimreview import google_reviews, nodes, reviews, text_of
+from bot.sources.claimreview import Node, google_reviews, nodes, reviews, text_of
 from bot.sources.dates import Order, is_ambiguous, order_of, parse_date
-from bot.sources.page import LONGEST_TEXT, Page, Rated, claim_key, line, plain
+from bot.sources.page import LONGEST_TEXT, MOST_CLAIMS, Page, Rated, claim_key, line, plain
 from bot.sources.stated import stated_claims
 from bot.sources.urls import canonical, clean, publisher_of, site
 from model.ratings import tidy_rating, verdict_of
@@ -61,11 +61,12 @@ Item = tuple[int, Page] | Note
 def read_archive(data: bytes, *, name: str, order: Order | None = None) -> Iterator[Item]:
     """Each row's line and page, or a note. A fault of the whole file is raised before the first."""
     rows = list(_unwrapped(parse_rows(data, COLUMNS, required=["url"], name=name)))
-    order = order or order_of(_cell(row, "published") for row in rows)
-    for row in rows if order is None else ():
-        if is_ambiguous(written := _cell(row, "published")):
+    dates = {written: row.line for row in reversed(rows) for written in _dates(row)}
+    order = order or order_of(dates)
+    for written in sorted(dates, key=dates.__getitem__) if order is None else ():
+        if is_ambiguous(written):
             raise UserError(
-                f"{name}, line {row.line}: the date {written} may have the day or the month first. "
+                f"{name}, line {dates[written]}: the date {written} may have the day or the month first. "
                 "Say which with --dates dmy or --dates mdy."
             )
     rows.reverse()
@@ -88,6 +89,15 @@ def _cell(row: Row, name: str) -> str:
     return "" if len(text) < 5 and text.lower() in _NOTHING else text
 
 
+def _nested(row: Row) -> list[Node]:
+    return list(nodes(row.raw)) if any(isinstance(value, dict | list) for value in row.raw.values()) else []
+
+
+def _dates(row: Row) -> list[str]:
+    inner = (text_of(node.get("reviewDate") or node.get("datePublished")) for node in _nested(row))
+    return [_cell(row, "published"), *inner]
+
+
 def _items(row: Row, order: Order | None) -> Iterator[Item]:
     if row.error:
         yield Note(row.line, row.error)
@@ -96,8 +106,8 @@ def _items(row: Row, order: Order | None) -> Iterator[Item]:
             row.line, "Its site_type isn't fact_checking, so it is no fact-check.", url=_cell(row, "url")
         )
     else:
-        nested = list(nodes(row.raw)) if any(isinstance(v, dict | list) for v in row.raw.values()) else []
-        for page in [*reviews(nested), *google_reviews(nested)] or [_page(row, order)]:
+        nested = _nested(row)
+        for page in [*reviews(nested, order), *google_reviews(nested, order)] or [_page(row, order)]:
             try:
                 if not page.url:
                     raise UserError("It has no URL.")
@@ -155,6 +165,8 @@ def combine(items: Iterable[Item]) -> tuple[dict[str, Page], list[Note]]:
         identity = canonical(page.url)
         if (earlier := pages.get(identity)) is None:
             pages[identity] = page
+        elif len(earlier.claims) >= MOST_CLAIMS:
+            notes.append(Note(number, f"{MOST_CLAIMS} claims have this URL already.", url=page.url))
         else:
             pages[identity], clash = _joined(earlier, page)
             key = claim_key(page.claims[0].text) if page.claims else ""

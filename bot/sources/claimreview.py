@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bot.sources.dates import parse_date
+from bot.sources.dates import Order, parse_date
 from bot.sources.page import Page, Rated, line, plain
 from bot.sources.urls import is_url
 from model.ratings import tidy_rating
@@ -71,7 +71,16 @@ def markup(tree: Any) -> list[Node]:
     return list(nodes(documents))
 
 
-def reviews(objects: list[Node]) -> list[Page]:
+def _score(rating: Any) -> str:
+    """Such as "2/5". It stays unrated unless the config maps it, since scales run in both directions."""
+    scale = next((item for item in _each(rating) if isinstance(item, dict)), {})
+    value, best = (scale.get(key) for key in ("ratingValue", "bestRating"))
+    if not isinstance(value, str | int | float) or str(value).startswith("-"):
+        return ""
+    return f"{value}/{best}" if str(value).isdecimal() and str(best).isdecimal() else str(value)
+
+
+def reviews(objects: list[Node], order: Order | None = None) -> list[Page]:
     """Each ClaimReview among `objects`, as a page with one claim. Its address is as written."""
     named = {node["@id"]: node for node in objects if isinstance(node.get("@id"), str) and len(node) > 1}
 
@@ -85,14 +94,13 @@ def reviews(objects: list[Node]) -> list[Page]:
             continue
         item = linked(node, "itemReviewed")
         rating = linked(node, "reviewRating") or node.get("reviewRating")
-        # A bare number is no rating: publishers' scales run in both directions.
-        label = text_of(rating, "alternateName", "name") or text_of(rating, "ratingValue")
+        label = text_of(rating, "alternateName", "name") or _score(rating)
         shown = [
             place for it in item for key in ("firstAppearance", "appearance") for place in _each(it.get(key))
         ]
         claim = Rated(
             text=line(text_of(node.get("claimReviewed"), "text", "name") or text_of(item, "text")),
-            rating=tidy_rating(line(label)) if any(map(str.isalpha, label)) else "",
+            rating=tidy_rating(line(label)),
             appearances=tuple(url for place in (*shown, *item) if is_url(url := text_of(place, "url"))),
         )
         outlets = [author for author in linked(node, "author") if not is_a(author, "person")]
@@ -101,7 +109,7 @@ def reviews(objects: list[Node]) -> list[Page]:
                 url=text_of(node.get("url")) or text_of(node.get("mainEntityOfPage"), "@id", "url"),
                 title=line(text_of(node, "headline", "name")),
                 publisher=line(text_of([*outlets, *linked(node, "publisher")], "name")),
-                published=parse_date(text_of(node.get("datePublished"))),
+                published=parse_date(text_of(node.get("datePublished")), order),
                 text=plain(text_of(node.get("reviewBody"))),
                 claims=(claim,) if claim.text or claim.rating else (),
             )
@@ -109,7 +117,7 @@ def reviews(objects: list[Node]) -> list[Page]:
     return pages
 
 
-def google_reviews(objects: list[Node]) -> list[Page]:
+def google_reviews(objects: list[Node], order: Order | None = None) -> list[Page]:
     """Each review in claims from Google's Fact Check API, as a page with one claim."""
     pages = []
     for claim in objects:
@@ -121,7 +129,7 @@ def google_reviews(objects: list[Node]) -> list[Page]:
                         url=text_of(review.get("url")),
                         title=line(text_of(review.get("title"))),
                         publisher=line(text_of(review.get("publisher"), "name", "site")),
-                        published=parse_date(text_of(review.get("reviewDate"))),
+                        published=parse_date(text_of(review.get("reviewDate")), order),
                         # Some publishers' markup gives the label in place of the claim.
                         claims=(Rated(text="" if text == "CLAIM" else text, rating=tidy_rating(rating)),),
                     )

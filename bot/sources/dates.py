@@ -71,7 +71,7 @@ def _in_words(text: str) -> date | None:
 
     # English first, which is far quicker. Two defaults give one day only if the text names all of it.
     with suppress(ValueError):
-        days = {parser.parse(text, default, ignoretz=True).date() for default in _DEFAULTS}
+        days = {parser.parse(text, default=default, ignoretz=True).date() for default in _DEFAULTS}
         return days.pop() if len(days) == 1 else None
     from dateparser import parse
 

@@ -73,7 +73,7 @@ def _feed(data: bytes, base: str, name: str) -> list[Entry]:
         page = Page(
             url=joined(base, item.get("feedburner_origlink") or item.get("link", "")),
             title=line(item.get("title", "")),
-            published=date(*times[0][:3]) if times else None,
+            published=date(*times[0][:3]) if times else parse_date(item.get("published", "")),
             text=plain(extract_text(max(bodies, key=len)[:LONGEST_TEXT])),
         )
         changed = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*max(times)) if times else ""

@@ -16,7 +16,7 @@ from bot.errors import UserError
 from bot.sources import claimreview
 from bot.sources.claimreview import Node, is_a, text_of
 from bot.sources.dates import parse_date
-from bot.sources.page import LONGEST_TEXT, Page, Rated, claim_key, line, plain
+from bot.sources.page import LONGEST_TEXT, MOST_CLAIMS, Page, Rated, claim_key, line, plain
 from bot.sources.stated import labelled_claims, stated_claims
 from bot.sources.urls import canonical, clean, is_url, joined, publisher_of, site
 
@@ -27,7 +27,6 @@ for _library in ("trafilatura", "htmldate"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 MOST_ELEMENTS = 60_000
-MOST_CLAIMS = 100
 _SHORTEST_ARTICLE = 200
 """Bytes of text in a page that rates nothing."""
 _WALL = re.compile(
@@ -60,13 +59,12 @@ def read_html(html: str, *, address: str = "", name: str = "The page") -> Page:
     reviews = claimreview.reviews(objects)
     url = _address(tree, html, address, story, reviews)
     reviews = _own(reviews, url, name)
-    text = _main_text(tree, url) or plain(text_of(story.get("articleBody")))
-    text = (text or next((review.text for review in reviews), ""))[:LONGEST_TEXT]
+    text = _main_text(tree, url, story, reviews)
     publisher = _publisher(tree, url, story, reviews)
     title = _title(tree, url, publisher, story, reviews)
     text = text.removeprefix(title + "\n")
     claims = _marked_claims(reviews)
-    if not any(claim.rating for claim in claims):
+    if not any(character.isalpha() for claim in claims for character in claim.rating):
         claims = _unmarked_claims(tree, text, claims)
     if not any(claim.rating or claim.text for claim in claims):
         _require_article(tree, url, title, text, story, name)
@@ -125,9 +123,11 @@ def _own(reviews: list[Page], url: str, name: str) -> list[Page]:
     return reviews
 
 
-def _main_text(tree: Any, url: str) -> str:
-    found = trafilatura.extract(copy.deepcopy(tree), url=url or None, include_comments=False)
-    return plain(found or "")
+def _main_text(tree: Any, url: str, story: Node, reviews: list[Page]) -> str:
+    shown = plain(trafilatura.extract(copy.deepcopy(tree), url=url or None, include_comments=False) or "")
+    # A page that a script fills in may carry its text only in the markup, though without paragraphs.
+    marked = max([plain(text_of(story.get("articleBody"))), *(review.text for review in reviews)], key=len)
+    return (marked if len(marked) > 3 * len(shown) else shown)[:LONGEST_TEXT]
 
 
 def _publisher(tree: Any, url: str, story: Node, reviews: list[Page]) -> str:
@@ -195,7 +195,7 @@ def _unmarked_claims(tree: Any, text: str, marked: tuple[Rated, ...]) -> tuple[R
         if boxed and all(_is_discussed(claim.text, text) for claim in boxed):
             claims = boxed
     if marked:
-        alone = len(marked) == len(claims) == 1
+        alone = len(marked) == len(claims) == 1 and claims[0].rating
         return (replace(marked[0], rating=claims[0].rating),) if alone else marked
     if len(claims) == 1 and (statement := _statement(tree)) and _is_discussed(statement, text):
         return (replace(claims[0], text=statement),) if claims[0].rating else claims

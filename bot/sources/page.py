@@ -10,6 +10,7 @@ from model.ratings import verdict_of
 from model.records import FactCheck, Verdict
 from model.text import squeeze
 
+MOST_CLAIMS = 100
 LONGEST_TEXT = 500_000
 LONGEST_LINE = 2000
 """Characters of a title, a claim or a rating."""
@@ -19,7 +20,7 @@ _TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|span|sup|sub|font|img|(p|br|div|li|ul|ol|h\d|blockquote))\b[^<>]*>"
 )
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 @dataclass(frozen=True, kw_only=True)

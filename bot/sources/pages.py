@@ -2,18 +2,22 @@
 
 import email
 import email.policy
+import html
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bot.errors import UserError
-from bot.sources.fetch import Fetcher, Response
+from bot.sources.fetch import Fetcher, FetchError
 from bot.sources.page import Page
-from bot.sources.urls import clean, is_url
+from bot.sources.urls import clean, is_url, joined
 
 LARGEST_SAVED_PAGE = 50 * 2**20
 """Bytes. A page saved as one file holds its pictures."""
+
+_FORWARD = re.compile(r"<meta [^>]*content=[\"']?0 ?; ?url=[\"']?([^\"'> ]+)", re.IGNORECASE)
 
 
 def split_ref(ref: str) -> tuple[str, int | None]:
@@ -28,7 +32,7 @@ def saved_file(place: str, *, allow_files: bool) -> Path | None:
         raise UserError("No article was given. Give its address.")
     if allow_files and not re.match(r"<?https?:", place, re.IGNORECASE):
         path = Path(unquote(urlsplit(place).path) if place.startswith("file://") else place)
-        if len(place) < 1000 and path.exists():
+        if os.path.exists(path):
             return path
         if not is_url(place) or re.fullmatch(r"[^/]+\.(?:x?html?|mht(?:ml)?)", place, re.IGNORECASE):
             raise UserError(f"{place[:200]!r} is neither a web address nor a file that exists.")
@@ -44,10 +48,16 @@ def read_ref(ref: str, fetcher: Fetcher, *, allow_files: bool) -> Page:
 
 
 def fetch_page(url: str, fetcher: Fetcher) -> Page:
-    return read_response(fetcher.get(clean(url)), clean(url))
-
-
-def read_response(response: Response, asked: str) -> Page:
+    asked = clean(url)
+    try:
+        response = fetcher.get(asked)
+        # Some link shorteners answer with a page that only forwards.
+        if len(response.body) < 5000 and (forward := _FORWARD.search(response.body.decode(errors="replace"))):
+            response = fetcher.get(joined(response.url, html.unescape(forward[1])) or asked)
+    except FetchError as error:
+        if error.status in (401, 402, 403, 451):
+            error.args = (f"{error} Save the page in a browser and add the file, or paste its text.",)
+        raise
     charset = re.search(r"charset=[\"']?([\w-]+)", response.headers.get("content-type", ""))
     page = _read(response.body, asked, response.url, charset[1] if charset else None)
     return replace(page, aliases=(asked, clean(response.url)))
@@ -78,9 +88,13 @@ def _read(data: bytes, name: str, address: str, charset: str | None) -> Page:
     from bot.sources.markup import NoArticle, read_html
 
     encodings = ["utf-8", charset] if charset else ["utf-8"]
-    html = UnicodeDammit(data, user_encodings=encodings, is_html=True).unicode_markup or ""
-    if re.search(r"<(?:rss|feed|urlset|sitemapindex|rdf:RDF)\b", html[:1000]):
+    source = UnicodeDammit(data or b" ", user_encodings=encodings, is_html=True).unicode_markup or ""
+    if re.search(r"<(?:rss|feed|urlset|sitemapindex|rdf:RDF)\b", source[:1000]):
         raise NoArticle(f"{name} is a feed or a sitemap. Use `articles import`, or list it in the config.")
-    if html.startswith("%PDF") or "\0" in html[:200] or (html.strip() and not re.search("<[a-zA-Z]", html)):
+    if (
+        source.startswith("%PDF")
+        or "\0" in source[:200]
+        or (source.strip() and not re.search("<[a-zA-Z]", source))
+    ):
         raise NoArticle(f"{name} holds no article: it isn't a web page. Paste the article's text instead.")
-    return read_html(html, address=address, name=name)
+    return read_html(source, address=address, name=name)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.sources.page import LONGEST_LINE, Rated, claim_key
+from bot.sources.page import LONGEST_LINE, MOST_CLAIMS, Rated, claim_key
 from model.ratings import short_rating, stated_rating, tidy_rating, verdict_of
 from model.records import Verdict
 from model.text import sentences
@@ -48,7 +48,7 @@ def labelled_claims(lines: Sequence[str]) -> list[Rated]:
             rating_given = short_rating(value) if known else tidy_rating(value)
             if claims and not claims[-1].rating:
                 claims[-1] = Rated(text=claims[-1].text, rating=rating_given)
-            elif kind == "rating" and not any(claim.text for claim in claims):
+            elif kind == "rating" and not (claims and claims[-1].text):
                 claims.append(Rated(rating=rating_given))
     named = [claim for claim in claims if claim.text]
     if unnamed := [claim for claim in claims if not claim.text]:
@@ -57,12 +57,13 @@ def labelled_claims(lines: Sequence[str]) -> list[Rated]:
         if not named:
             return [Rated(rating=agreed)] if agreed else []
         if len(named) > 1:  # Each rating stands above its claim, so reading downwards pairs them wrongly.
-            return [Rated(text=claim.text) for claim in named]
+            return [Rated(text=claim.text) for claim in named[:MOST_CLAIMS]]
         return [Rated(text=named[0].text, rating=named[0].rating or agreed)]
     unique: dict[str, Rated] = {}
     for claim in sorted(named, key=lambda claim: not claim.rating):
         unique.setdefault(claim_key(claim.text), claim)
-    return [claim for claim in dict.fromkeys(named) if claim in unique.values()]
+    kept = set(unique.values())
+    return [claim for claim in dict.fromkeys(named) if claim in kept][:MOST_CLAIMS]
 
 
 def closing_claim(lines: Sequence[str]) -> Rated | None:
@@ -72,7 +73,7 @@ def closing_claim(lines: Sequence[str]) -> Rated | None:
     stated = [
         (index, rating)
         for index, text in enumerate(body)
-        if re.search(r"\br[au][tl]es?\b", text)
+        if re.search(r"\b(?:rat|rul|verdict)", text)
         for sentence in sentences(text)
         if not sentence.startswith(('"', "“")) and (rating := stated_rating(sentence))
     ]

@@ -2,18 +2,20 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import SplitResult, quote, unquote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
 
 from bot.errors import UserError
 
 LONGEST_URL = 2000
 
 _TRACKING = re.compile(
-    r"(?:utm|mc|pk|mtm|ns|at|hsa|_hs|itm|oly|__twitter)_\w+|\w*clid|_hs\w+|igsh(?:id)?|mibextid|mkt_tok|_ga|_gl"
-    r"|[gw]braid|ref|ref_src|ref_url|referrer|cmpid|cmp|smid|smtyp|ocid|ncid|xtor|wt[._]\w+|share|si|taid|ito"
-    r"|guccounter|guce_\w+|cb_rec|_thumbnail_id|amp|_amp|amp_\w+|usqp|outputtype|noamp",
+    r"(?:utm|mc|mtm|hsa|itm|oly|guce|amp|__twitter)_\w+|\w*clid|_hs\w+|igsh(?:id)?|mibextid|mkt_tok|_ga|_gl|[gw]braid"
+    r"|ref_src|ref_url|referrer|cmpid|smid|smtyp|ocid|ncid|xtor|wt[._]\w+|taid|guccounter|cb_rec|_thumbnail_id"
+    r"|_?amp|noamp|usqp|outputtype",
     re.IGNORECASE,
 )
+_OFTEN_TRACKING = re.compile(r"(?:at|ns|pk)_\w+|ref|src|source|via|from|share|si|cmp|ito|rss", re.IGNORECASE)
+"""Some sites number their pages with these, so they go only where the path names the page by itself."""
 _AMP_CACHE = re.compile(
     r"https?://(?:[\w-]+\.cdn\.ampproject\.org/[cv]|(?:www\.)?google\.[a-z.]+/amp)/(s/)?(.+)", re.IGNORECASE
 )
@@ -23,6 +25,13 @@ _REDIRECTOR = re.compile(
 _WAYBACK = re.compile(r"https?://web\.archive\.org/web/\d+[a-z_]*/(https?://.+)")
 _BARE = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _AMP_PATH = re.compile(r"^/amp(?:html)?(?=/.)|(?<=.)/amp/?$|\.amp(?=\.html?$|$)|(?<=.)/amp(?=/.)")
+
+
+def _is_tracking(pair: str, has_slug: bool) -> bool:
+    name, _, value = pair.partition("=")
+    if _OFTEN_TRACKING.fullmatch(name):
+        return has_slug or value.lower() in ("twitter", "facebook", "mastodon", "rss", "email", "newsletter")
+    return bool(_TRACKING.fullmatch(name))
 
 
 def _split(url: str) -> SplitResult:
@@ -45,7 +54,8 @@ def _split(url: str) -> SplitResult:
         host = f"[{host}]" if ":" in host else host if host.isascii() else host.encode("idna").decode()
     except ValueError:
         raise UserError(f"{url[:100]!r} isn't a web address. Give one that starts with https://.") from None
-    kept = [pair for pair in parts.query.split("&") if pair and not _TRACKING.fullmatch(pair.split("=")[0])]
+    has_slug = bool(re.search(r"\w-\w[^/.]*(?:\.html?|/(?:amp/?)?)?$", parts.path))
+    kept = [pair for pair in parts.query.split("&") if pair and not _is_tracking(pair, has_slug)]
     route = parts.fragment if parts.fragment.startswith(("!", "/")) else ""
     return SplitResult(parts.scheme, host + port, parts.path or "/", "&".join(kept), route)
 
@@ -60,9 +70,10 @@ def is_url(text: str) -> bool:
 
 def clean(url: str) -> str:
     """The link to fetch and to cite: no tracking parameters, fragment or login. Raises `UserError`."""
-    return re.sub(
-        r'[\s\x00-\x1f\x7f<>"\ud800-\udfff]', lambda c: quote(c[0], errors="replace"), urlunsplit(_split(url))
-    )
+    parts = _split(url)
+    # Platforms end a link at a space or at most letters beyond ASCII.
+    rest = (quote(part, safe="%/:?#[]@!$&'()*+,;=", errors="replace") for part in parts[2:])
+    return urlunsplit((parts.scheme, parts.netloc, *rest))
 
 
 def joined(base: str, link: str) -> str:
@@ -83,9 +94,13 @@ def canonical(url: str) -> str:
     parts = _split(archived[1] if archived else url)
     path = _AMP_PATH.sub("", re.sub("/{2,}", "/", parts.path))
     path = re.sub(r"/index\.(?:html?|php)$", "", path).rstrip("/")
-    path = quote(unquote(path, errors="surrogateescape"), safe="/:@!$&'()*+,;=", errors="surrogateescape")
-    query = "&".join(sorted(parts.query.split("&")))
-    return urlunsplit(("https", _site(parts.netloc), path, query, parts.fragment))
+    query = "&".join(sorted(map(_spelled, parts.query.split("&"))))
+    return urlunsplit(("https", _site(parts.netloc), _spelled(path), query, _spelled(parts.fragment)))
+
+
+def _spelled(part: str) -> str:
+    """One spelling of percent escapes."""
+    return quote(unquote_to_bytes(part.encode(errors="replace")), safe="/:@!$'()*+,;=")
 
 
 def _site(host: str) -> str:
