@@ -112,11 +112,10 @@ def write_sheet(
 def _write(path: Path, rows: list[tuple[str, ...]]) -> None:
     import csv
 
+    from bot.audit_log import as_text_cell
+
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
-        csv.writer(file).writerows(
-            ["'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in row]
-            for row in rows
-        )
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(as_text_cell, row) for row in rows)
 
 
 @evaluate.command("votes")

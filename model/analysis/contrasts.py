@@ -13,7 +13,7 @@ from model.analysis.lexicon import Lexicon
 from model.analysis.texts import Text
 
 Direction = Literal["greater", "less", "two-sided"]
-Outcome = Literal["holds", "reversed", "not shown", "no data"]
+Outcome = Literal["holds", "reversed", "mixed", "not shown", "no data"]
 ALPHA = 0.05
 
 EXPECTED: dict[str, Direction] = {
@@ -71,7 +71,9 @@ def outcome(lead: float, p_for: float, p_against: float) -> Outcome:
     """`lead` is the difference of means, positive in the paper's direction. Ranks and means must agree."""
     if lead > 0 and p_for < ALPHA:
         return "holds"
-    return "reversed" if lead < 0 and p_against < ALPHA else "not shown"
+    if lead < 0 and p_against < ALPHA:
+        return "reversed"
+    return "mixed" if min(p_for, p_against) < ALPHA else "not shown"
 
 
 def category_rates(first: Sequence[Text], second: Sequence[Text], lexicon: Lexicon) -> list[Contrast]:

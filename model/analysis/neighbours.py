@@ -41,7 +41,7 @@ def neighbours(generator: Generator, words: Sequence[str] = (), seed: int = 0) -
     cosines = vectors[vocabulary.post(words)] @ vectors.T
     nearest = np.argsort(-cosines, axis=1)[:, : NEIGHBOURS + 1]
     shown, places = np.unique(nearest, return_inverse=True)
-    layout = TSNE(perplexity=min(8, len(shown) / 2), metric="cosine", method="exact", random_state=seed)
+    layout = TSNE(perplexity=min(25, 0.7 * len(shown)), metric="cosine", method="exact", random_state=seed)
     spots = minmax_scale(layout.fit_transform(vectors[shown]))[places.reshape(nearest.shape)].tolist()
     return [
         [

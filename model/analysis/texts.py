@@ -1,5 +1,6 @@
 """The replies under study."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -61,8 +62,8 @@ def read_texts(source: Path) -> list[Text]:
 def _count(cell: str, file: Path) -> int | None:
     if not cell:
         return None
-    # "1.000" is left to be refused: it is a thousand in some countries and one in others.
-    digits = cell.removesuffix(".0")
+    # "1.000" is left to be refused: it may be a thousand, or one with three decimals.
+    digits = re.sub(r"[,\s](?=\d{3}\b)", "", cell).removesuffix(".0")
     if not (digits.isdecimal() and len(digits) < 13):
         raise ModelError(
             f"{file} gives {cell[:20]!r} as a number of shares. Write it in digits alone, as 1200."

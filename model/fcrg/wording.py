@@ -15,11 +15,10 @@ from model.fcrg.generator import WEIGHTS, Generator, Tokens, loaded
 from model.fcrg.phrases import LINKS, leads
 from model.fcrg.search import beam_search, trie
 from model.fcrg.vocabulary import tokenize
+from model.names import names
 from model.records import FactCheck, Stance, Verdict
 
 SHIPPED = WEIGHTS / "fcrg-wording.safetensors"
-weights = SHIPPED
-"""The model in use. A desk that trains its own sets this at start-up."""
 
 WIDTH = 15
 SPECIFICITY = 0.8
@@ -39,7 +38,7 @@ class Wording:
 
 def wordings(post: str, article: FactCheck, *, stance: Stance, count: int) -> list[Wording]:
     """Up to `count` wordings with different leads, best first."""
-    generator = wording_model(weights)
+    generator = wording_model(Path(names.wording).expanduser() if names.wording else SHIPPED)
     verdict = article.verdict
     context = source(verdict, stance, tokenize(post), tokenize(f"{article.claim} {article.title}"))
     openings = ranked_leads(generator, context, verdict, stance)

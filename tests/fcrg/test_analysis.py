@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bot.workflow.decisions import approve, confirm_posted
+from bot.workflow.opening import add_post
 from model.analysis.contrasts import category_rates, frame_shares
 from model.analysis.lexicon import open_lexicon, read_liwc
 from model.analysis.neighbours import neighbours
@@ -12,6 +14,7 @@ from model.analysis.study import likeness, sharing
 from model.analysis.texts import Text, read_texts
 from model.errors import ModelError
 from model.fcrg.generator import PLAIN, loaded
+from tests.fakes.drafting import give_drafts
 
 CHECKING = [Text("@ana No, that photo was never real. https://desk.example/a")] * 12
 ORDINARY = [Text("@ben lol great match today")] * 12
@@ -27,6 +30,12 @@ def test_rates_count_words_only_and_follow_the_papers_direction():
     ]
     swapped = {c.name: c.outcome for c in category_rates(ORDINARY, CHECKING, open_lexicon("categories"))}
     assert swapped["negation"] == "reversed"
+
+
+def test_a_finding_is_mixed_when_means_and_ranks_disagree():
+    short = [Text("lol")] * 10 + [Text("no")] * 90
+    long = [Text("lol " + "word " * 19)] * 100
+    assert category_rates(short, long, open_lexicon("categories"))[-1].outcome == "mixed"
 
 
 def test_a_frames_z_test_matches_the_textbook():
@@ -60,7 +69,9 @@ def test_length_is_set_against_shares():
     assert result.outcome == "holds"
 
 
-def test_an_ambiguous_count_of_shares_is_refused(write_csv):
+def test_counts_of_shares_are_read_unless_ambiguous(write_csv):
+    rows = [("reply", "retweets"), *(("No.", count) for count in ("1,200", "1 200", "1200.0", ""))]
+    assert [text.shares for text in read_texts(write_csv("r.csv", rows))] == [1200, 1200, 1200, None]
     with pytest.raises(ModelError, match="digits alone"):
         read_texts(write_csv("r.csv", [("reply", "retweets"), ("No.", "1.200")]))
 
@@ -85,10 +96,20 @@ def test_the_report_is_one_inert_page(cli, write_csv, tmp_path):
     assert not re.search(r"<(img|script|link)|https?://", html)
 
 
-def test_a_desk_with_no_replies_is_told_so(cli, tmp_path):
+def test_with_no_file_the_desks_posted_replies_are_studied(cli, desk, tmp_path):
     (tmp_path / "ordinary.txt").write_text("hello there\n" * 9)
-    status, _, err = cli("analyze", "--against", tmp_path / "ordinary.txt", "--out", tmp_path / "out.html")
+    command = ["analyze", "--against", tmp_path / "ordinary.txt", "--out", tmp_path / "out.html", "--json"]
+    status, _, err = cli(*command)
     assert status == 1 and "posted replies: 0 replies" in err
+
+    assert cli("members", "add", "ana")[0] == 0
+    for number in range(7):
+        case = give_drafts(desk, add_post(desk, f"Ferry banned, day {number}", actor="ana").id)
+        approve(desk, case.id, None, actor="ana", revision=None)
+        if number:
+            confirm_posted(desk, case.id, actor="ana")
+    result = json.loads(cli(*command)[1])
+    assert (result["sizes"], result["likeness"]["replies"]) == ([6, 9], 6)
 
 
 def test_fleiss_kappa_by_hand():

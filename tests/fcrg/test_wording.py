@@ -11,6 +11,7 @@ from model.fcrg.frames import fold, frame_words, verdict_in
 from model.fcrg.generator import plain_replies
 from model.fcrg.phrases import LINKS, leads, stated_verdicts
 from model.fcrg.wording import SHIPPED, wording_model, wordings
+from model.names import names
 from model.records import FactCheck, Stance, Verdict
 
 POSTS = [
@@ -93,7 +94,7 @@ def test_the_plain_model_ships_and_talks_like_its_corpus():
     assert replies[0].startswith("@user") and "url" in replies[0]
 
 
-def test_a_desk_can_train_and_measure_its_own_wording(cli, write_csv, tmp_path):
+def test_a_desk_can_train_and_measure_its_own_wording(cli, write_csv, tmp_path, make_desk, monkeypatch):
     rows = [
         (f"{post} {n}", "This has been debunked. Source: https://a.example")
         for post in POSTS
@@ -105,3 +106,9 @@ def test_a_desk_can_train_and_measure_its_own_wording(cli, write_csv, tmp_path):
     first = {row["chooser"]: row["first"] for row in rows}
     assert first["FCRG, likeliest"] == 1 > 0.1 > first["fixed openers in rotation"]
     assert "is a wording model" in cli("generate", "--post", "hello", "--model", model)[2]
+
+    shipped = wordings(POSTS[0], FALSE, stance=Stance.ASSERTS, count=14)
+    monkeypatch.setattr(names, "wording", "")  # Puts the name back afterwards.
+    make_desk(models={"wording": str(model)})
+    own = wordings(POSTS[0], FALSE, stance=Stance.ASSERTS, count=14)
+    assert own != shipped and "This has been debunked." in [wording.lead for wording in own]
