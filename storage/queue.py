@@ -45,6 +45,7 @@ class Filter:
     source: str = ""
     taken_by: Collection[str] = ()
     """Members' names; the empty name means nobody."""
+    not_endorsed_by: str = ""
     claim_id: int | None = None
     subject_id: int | None = None
     article_id: int | None = None
@@ -99,6 +100,8 @@ def _conditions(wanted: Filter) -> Iterator[ColumnElement[bool]]:
             yield cases.c[name] == value
     if wanted.taken_by:
         yield cases.c.taken_by.in_(wanted.taken_by)
+    if wanted.not_endorsed_by:
+        yield cases.c.endorsed_by != wanted.not_endorsed_by
     if wanted.article_id:
         yield cases.c.claim_id.in_(select(claims.c.id).where(claims.c.article_id == wanted.article_id))
     if wanted.with_problem:

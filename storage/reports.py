@@ -28,6 +28,7 @@ class Posted:
 @dataclass(frozen=True, kw_only=True)
 class Unanswered:
     case_id: int
+    post_id: int
     text: str
     content_warning: str
     reach: int
@@ -93,7 +94,13 @@ def rejections(db: Connection, since: datetime) -> list[str]:
 def unanswered(db: Connection, since: datetime, limit: int) -> list[Unanswered]:
     """The newest cases that have no article, whether they still wait for one or have expired."""
     query = (
-        select(cases.c.id.label("case_id"), posts.c.text, posts.c.content_warning, posts.c.reach)
+        select(
+            cases.c.id.label("case_id"),
+            posts.c.id.label("post_id"),
+            posts.c.text,
+            posts.c.content_warning,
+            posts.c.reach,
+        )
         .join_from(cases, posts, posts.c.id == cases.c.subject_id)
         .where(
             (cases.c.state == State.OPEN)
