@@ -87,6 +87,9 @@ def _attempt(desk: Desk, download: Download, pace: Pace) -> bool:
             raise UserError(f"{download.url} wasn't fetched: the site's robots.txt forbids it.")
         if not pace.wait(download.url, at_least=float(rules.crawl_delay("factreply") or 0)):
             return False
+        # Put off first, so that a page that crashes a parser, or the process, can't jam the rest.
+        with desk.store.write() as db:
+            sources.update_download(db, download.identity, due_at=desk.now() + timedelta(days=1))
         _read(desk, download)
     except UserError as error:
         passing = isinstance(error, FetchError) and not error.final

@@ -33,7 +33,7 @@ class ClaimEdit:
 
 
 def _set(item: Edited, **given: Any) -> Edited:
-    changed = {name: value for name, value in given.items() if value != getattr(item, name)}
+    changed: dict[str, Any] = {name: value for name, value in given.items() if value != getattr(item, name)}
     return replace(item, **changed, edited=tuple(sorted({*item.edited, *changed})))
 
 
@@ -154,7 +154,7 @@ def add_pasted(
             found = stated[0] if len(stated) == 1 and not (first.text or first.rating) else Rated()
             edits = [
                 ClaimEdit(
-                    id=target and target.id,
+                    id=target.id if target else None,
                     text=claim or found.text or None,
                     rating=rating or found.rating or None,
                 )

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from bot.sources.page import Page, Rated, claim_key
 from bot.sources.urls import publisher_of, site
-from model.ratings import verdict_of
+from model.ratings import short_rating, verdict_of
 from model.records import Verdict
 from storage.articles import Article, Claim
 
@@ -116,9 +116,12 @@ def likeness(one: str, other: str) -> float:
 
 def _paired(stored: Sequence[Claim], given: Sequence[Rated], origin: Origin) -> dict[int, Rated]:
     """For each stored claim's index, the given claim that is the same one, perhaps reworded or moved."""
-    alone = len(stored) == len(given) == 1
-    if alone and (not stored[0].text or not given[0].text or stored[0].origin == origin == "page"):
-        return {0: given[0]}
+    if len(stored) == len(given) == 1:
+        [mine], [its] = stored, given
+        # An archive often words in its own way the one claim that the page rates.
+        same = mine.origin == "page" or mine.verdict == verdict_of(its.rating)
+        if not mine.text or not its.text or (origin == "page" and same):
+            return {0: its}
 
     def score(claim: Claim, rated: Rated) -> float:
         wordings = {claim.source_text or claim.text, claim.text}
@@ -140,10 +143,16 @@ def _paired(stored: Sequence[Claim], given: Sequence[Rated], origin: Origin) -> 
     return {i: given[j] for i, j in taken.items()}
 
 
+def rating_differs(before: Claim, after: Claim) -> bool:
+    """Whether a reply would state the rating otherwise. "pants-fire" is still "Pants on Fire"."""
+    words = {claim_key(short_rating(claim.rating)) for claim in (before, after)}
+    return before.verdict != after.verdict or len(words) > 1
+
+
 def change(old: Article, new: Article) -> str:
     """What changed that a reply rests on, as a sentence; empty if nothing did."""
     for before, after in zip(old.claims, new.claims, strict=False):
-        if before.verdict != after.verdict or claim_key(before.rating) != claim_key(after.rating):
+        if rating_differs(before, after):
             was, now = before.rating[:60] or "none", after.rating[:60] or "none"
             if was == now:
                 return f"The verdict changed from {before.verdict} to {after.verdict}."

@@ -56,9 +56,9 @@ def poll_sources(desk: Desk) -> int:
                 poll(desk, source, pace)
             except UserError as error:
                 later = retry_at(desk.now(), error, source.failures, timedelta(minutes=settings.poll_minutes))
-                failed = {"failures": source.failures + 1, "problem": str(error), "page_token": ""}
+                failed = replace(source, failures=source.failures + 1, problem=str(error), page_token="")
                 with desk.store.write() as db:
-                    sources.put(db, replace(source, checked_at=desk.now(), not_before=later, **failed))
+                    sources.put(db, replace(failed, checked_at=desk.now(), not_before=later))
     read_waiting(desk, pace)
     with desk.store.read() as db:
         if failing := [source for source in sources.all_sources(db) if source.problem]:

@@ -10,7 +10,7 @@ from bot.articles.saving import revise, save_appearances
 from bot.desk import Desk
 from bot.errors import NotFound, UserError
 from bot.sources.fetch import FetchError
-from bot.sources.page import Page
+from bot.sources.page import Page, share_within
 from bot.sources.pages import fetch_page
 from bot.sources.urls import canonical, site
 from bot.workflow.changes import article_changed
@@ -29,8 +29,10 @@ def _require_same(old: Article, page: Page) -> None:
     if canonical(page.url) == canonical(old.url) and (page.claims or old.origin != "page"):
         return
     claims = [likeness(mine.text, its.text) for mine in old.claims for its in page.claims]
-    known = old.title or old.text or old.claims[0].text
-    if known and max(likeness(old.title, page.title), likeness(old.text, page.text), *claims) < 0.4:
+    known = old.title or old.claims[0].text
+    if not old.text and (not known or share_within(known, f"{page.title} {page.text}") >= 0.6):
+        return
+    if max(likeness(old.title, page.title), likeness(old.text, page.text), *claims) < 0.4:
         raise _Replaced(f"{old.url} now leads to another page, so the stored article is kept.")
 
 
@@ -88,6 +90,9 @@ def refetch_cited(desk: Desk) -> int:
     pace, busy, changed = Pace(settings.pause_seconds), set(), 0
     for article in due:
         if site(article.url) not in busy and pace.wait(article.url):
+            # Marked first, so that a page that crashes a parser can't come first in every round.
+            with desk.store.write() as db:
+                articles.update(db, article, replace(article, checked_at=desk.now()))
             try:
                 changed += refetch(desk, article.id).version != article.version
             except UserError as error:

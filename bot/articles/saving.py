@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from bot.articles.merging import Origin, change, merged, new_article, rerated
+from bot.articles.merging import Origin, change, merged, new_article, rating_differs, rerated
 from bot.desk import Desk
 from bot.sources.page import Page, claim_key
 from bot.sources.urls import canonical
@@ -44,10 +44,7 @@ def revise(db: Connection, desk: Desk, old: Article, new: Article, *, actor: str
 def _undercuts(db: Connection, old: Article, new: Article, case: Case) -> bool:
     """Whether a posted reply needs a second look. A new advert or a fixed typo elsewhere is no cause."""
     before, after = (next(c for c in one.claims if c.id == case.claim_id) for one in (old, new))
-    if before.verdict != after.verdict or any(
-        claim_key(was) != claim_key(now)
-        for was, now in ((before.rating, after.rating), (before.text, after.text))
-    ):
+    if rating_differs(before, after) or claim_key(before.text) != claim_key(after.text):
         return True
     if old.text and len(_CORRECTION.findall(new.text)) > len(_CORRECTION.findall(old.text)):
         return True

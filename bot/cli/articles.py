@@ -69,18 +69,19 @@ def _rating(claim: "Claim") -> str:
     return f"{word} ({claim.verdict})" if word else claim.verdict
 
 
+def _describe(article: "Article", claims: "Iterable[Claim]") -> None:
+    say(f"Article {article.id}: {article.title or '(no title)'}")
+    say("  " + " | ".join(str(part) for part in (article.publisher, article.published, article.url) if part))
+    for claim in claims:
+        say(f"  #{claim.position} {_rating(claim)}: {claim.text or '(no claim stated)'}")
+
+
 def _show(article: "Article", ref: str, as_json: bool, *, with_text: bool = False) -> None:
     claims = _picked(article, ref)
     if as_json:
         _emit(article, claims)
     else:
-        say(f"Article {article.id}: {article.title or '(no title)'}")
-        say(
-            "  "
-            + " | ".join(str(part) for part in (article.publisher, article.published, article.url) if part)
-        )
-        for claim in claims:
-            say(f"  #{claim.position} {_rating(claim)}: {claim.text or '(no claim stated)'}")
+        _describe(article, claims)
         if with_text and article.text:
             say(f"\n{article.text}")
     if article.problem:
@@ -92,18 +93,14 @@ def _show(article: "Article", ref: str, as_json: bool, *, with_text: bool = Fals
 
 
 def _list(found: "Iterable[Article]", as_json: bool, when_empty: str) -> None:
-    rows = []
+    empty = True
     for article in found:
+        empty = False
         if as_json:
             _emit(article, article.claims)
-            continue
-        for claim in article.claims:
-            number = f"{article.id}#{claim.position}" if len(article.claims) > 1 else article.id
-            about = claim.text or f"[{article.title}]"
-            rows.append((number, article.published or "", claim.verdict, about[:160], article.url))
-    if rows:
-        table(("Article", "Published", "Verdict", "Claim", "URL"), rows)
-    elif not as_json:
+        else:
+            _describe(article, article.claims)
+    if empty and not as_json:
         say(when_empty)
 
 
@@ -187,7 +184,7 @@ def _report(report: "Report", as_json: bool) -> None:
     for one in report.notes:
         by_reason.setdefault((one.skipped, one.reason), []).append(one.line)
     for (skipped, reason), lines in by_reason.items():
-        say(f"{'Skipped line' if skipped else 'Line'}{'s' * (len(lines) > 1)} {_spans(lines)}: {reason}")
+        say(f"{'Skipped: ' * skipped}{reason} Line{'s' * (len(lines) > 1)} {_spans(lines)}.")
     say("{added} added, {updated} updated, {unchanged} unchanged, {skipped} skipped.".format(**counts))
     if counts["queued"]:
         say(f"{counts['queued']} pages wait to be read. `factreply run` reads them at a polite rate.")
@@ -198,7 +195,7 @@ def _report(report: "Report", as_json: bool) -> None:
 
 @articles.command("list")
 def list_(
-    limit: Annotated[int | None, typer.Option(min=1, help="By default 50, or all with --json.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="By default 20, or all with --json.")] = None,
     verdict: Annotated[Verdict | None, typer.Option(help="Only articles with such a claim.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -208,7 +205,7 @@ def list_(
     from storage.articles import count, every
 
     with _desk().store.read() as db:
-        limit = limit or (None if as_json else 50)
+        limit = limit or (None if as_json else 20)
         found = islice(every(db, verdict=verdict or ""), limit)
         _list(found, as_json, "No articles. `factreply articles add` and `import` bring some.")
         if limit and not verdict and (total := count(db)) > limit:

@@ -4,7 +4,6 @@ import io
 import re
 import zlib
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 from bot.errors import UserError
@@ -69,15 +68,15 @@ def _feed(data: bytes, base: str, name: str) -> list[Entry]:
     entries = []
     for item in map(dict, feed.entries):
         bodies = [*(content.get("value", "") for content in item.get("content", ())), item.get("summary", "")]
-        times = [time for key in ("published_parsed", "updated_parsed") if (time := item.get(key))]
+        parsed = filter(None, (item.get("published_parsed"), item.get("updated_parsed")))
+        times = list(filter(parse_date, ("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*t) for t in parsed)))
         page = Page(
             url=joined(base, item.get("feedburner_origlink") or item.get("link", "")),
             title=line(item.get("title", "")),
-            published=date(*times[0][:3]) if times else parse_date(item.get("published", "")),
+            published=parse_date(times[0] if times else item.get("published", "")),
             text=plain(extract_text(max(bodies, key=len)[:LONGEST_TEXT])),
         )
-        changed = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*max(times)) if times else ""
-        entries.append(Entry(page=page, changed=changed))
+        entries.append(Entry(page=page, changed=max(times, default="")))
     return entries
 
 

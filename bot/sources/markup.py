@@ -16,7 +16,7 @@ from bot.errors import UserError
 from bot.sources import claimreview
 from bot.sources.claimreview import Node, is_a, text_of
 from bot.sources.dates import parse_date
-from bot.sources.page import LONGEST_TEXT, MOST_CLAIMS, Page, Rated, claim_key, line, plain
+from bot.sources.page import LONGEST_TEXT, MOST_CLAIMS, Page, Rated, claim_key, line, plain, share_within
 from bot.sources.stated import labelled_claims, stated_claims
 from bot.sources.urls import canonical, clean, is_url, joined, publisher_of, site
 
@@ -192,12 +192,12 @@ def _unmarked_claims(tree: Any, text: str, marked: tuple[Rated, ...]) -> tuple[R
     if not claims or not all(claim.text and claim.rating for claim in claims):
         # A verdict box is often dropped from the main text as furniture.
         boxed = tuple(c for c in labelled_claims(_visible_lines(tree, text)) if c.text and c.rating)
-        if boxed and all(_is_discussed(claim.text, text) for claim in boxed):
+        if boxed and all(share_within(claim.text, text) >= 0.5 for claim in boxed):
             claims = boxed
     if marked:
         alone = len(marked) == len(claims) == 1 and claims[0].rating
         return (replace(marked[0], rating=claims[0].rating),) if alone else marked
-    if len(claims) == 1 and (statement := _statement(tree)) and _is_discussed(statement, text):
+    if len(claims) == 1 and (statement := _statement(tree)) and share_within(statement, text) >= 0.5:
         return (replace(claims[0], text=statement),) if claims[0].rating else claims
     return claims
 
@@ -223,11 +223,6 @@ def _statement(tree: Any) -> str:
         if re.search(r"\b(?:statement|claim)[-_]+(?:text|quote)\b", element.get("class")):
             return line(element.text_content())
     return ""
-
-
-def _is_discussed(claim: str, text: str) -> bool:
-    words, lowered = re.findall(r"\w{4,}", claim.lower()), text.lower()
-    return sum(word[:5] in lowered for word in words) >= max(1, 0.5 * len(words))
 
 
 def _require_article(tree: Any, url: str, title: str, text: str, story: Node, name: str) -> None:

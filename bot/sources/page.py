@@ -84,3 +84,9 @@ def line(text: str) -> str:
 def claim_key(text: str) -> str:
     """A claim without the letter case, spacing and punctuation in which two copies of it differ."""
     return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def share_within(claim: str, text: str) -> float:
+    """The share of a claim's longer words that a text uses, whatever their endings."""
+    words, lowered = re.findall(r"\w{4,}", claim.lower()), text.lower()
+    return sum(word[:5] in lowered for word in words) / (len(words) or 1)

@@ -34,12 +34,16 @@ def _is_tracking(pair: str, has_slug: bool) -> bool:
     return bool(_TRACKING.fullmatch(name))
 
 
+def _within_limit(url: str) -> str:
+    if len(url) > LONGEST_URL:
+        raise UserError(f"The address is longer than {LONGEST_URL} characters.")
+    return url
+
+
 def _split(url: str) -> SplitResult:
-    text = url.strip().strip("<>")
+    text = _within_limit(url.strip().strip("<>"))
     if _BARE.match(text):
         text = "https://" + text
-    if len(text) > LONGEST_URL:
-        raise UserError(f"The address is longer than {LONGEST_URL} characters.")
     for _ in range(3):
         if cached := _AMP_CACHE.fullmatch(text):
             text = ("https://" if cached[1] else "http://") + cached[2]
@@ -62,7 +66,7 @@ def _split(url: str) -> SplitResult:
 
 def is_url(text: str) -> bool:
     try:
-        _split(text)
+        clean(text)
     except UserError:
         return False
     return True
@@ -73,7 +77,7 @@ def clean(url: str) -> str:
     parts = _split(url)
     # Platforms end a link at a space or at most letters beyond ASCII.
     rest = (quote(part, safe="%/:?#[]@!$&'()*+,;=", errors="replace") for part in parts[2:])
-    return urlunsplit((parts.scheme, parts.netloc, *rest))
+    return _within_limit(urlunsplit((parts.scheme, parts.netloc, *rest)))
 
 
 def joined(base: str, link: str) -> str:
@@ -91,7 +95,7 @@ def canonical(url: str) -> str:
     It is for comparing, and may not load: cite `clean(url)`. Raises `UserError` for what isn't an address.
     """
     archived = _WAYBACK.fullmatch(url.strip())
-    parts = _split(archived[1] if archived else url)
+    parts = _split(archived[1] if archived and is_url(archived[1]) else url)
     path = _AMP_PATH.sub("", re.sub("/{2,}", "/", parts.path))
     path = re.sub(r"/index\.(?:html?|php)$", "", path).rstrip("/")
     query = "&".join(sorted(map(_spelled, parts.query.split("&"))))

@@ -72,8 +72,10 @@ class Handler(BaseHTTPRequestHandler):
 def make_site():
     sites = []
 
-    def make():
+    def make(tls=None):
         sites.append(Site())
+        if tls:
+            sites[-1].socket = tls.wrap_socket(sites[-1].socket, server_side=True)
         threading.Thread(target=sites[-1].serve_forever, args=[0.01], daemon=True).start()
         return sites[-1]
 

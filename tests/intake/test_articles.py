@@ -185,3 +185,18 @@ def test_a_failed_refetch_keeps_the_article_and_a_withdrawal_holds_replies(
     assert (kept.text, kept.claims, kept.version) == (article.text, article.claims, 1 + held)
     assert kept.problem
     assert case(desk, pending).state == (State.LINKED if held else State.APPROVED)
+
+
+def test_an_archives_old_address_is_followed_to_the_moved_page(desk, site):
+    moved = site.serve(PATH, page(review("Quill outlawed cycling.", "Pants on Fire")))
+    old = site.serve("/2019/old", status=301, Location=moved)
+    import_articles(
+        desk, f"url,claim,rating\n{old},Posts say the mayor banned bicycles,pants-fire".encode(), name="a"
+    )
+    found = add_article(desk, old, allow_files=False)
+    assert (found.url, found.problem, [c.text for c in found.claims]) == (
+        moved,
+        "",
+        ["Quill outlawed cycling."],
+    )
+    assert add_article(desk, moved, allow_files=False) == found

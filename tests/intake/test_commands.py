@@ -76,7 +76,7 @@ def test_a_blocked_pages_text_can_be_pasted(cli, tmp_path):
 def test_an_import_reports_skipped_rows_and_its_export_loads_again(cli, tmp_path):
     (path := tmp_path / "a.csv").write_text(f"url,claim,rating\n,a,b\n,c,d\n{URL},Owls fly,Three Crows")
     status, out, _ = cli("articles", "import", path)
-    assert status == 0 and "Skipped lines 2-3: It has no URL." in out and "'Three Crows' (1)" in out
+    assert status == 0 and "Skipped: It has no URL. Lines 2-3." in out and "'Three Crows' (1)" in out
     path.write_text(cli("articles", "list", "--json")[1])
     assert rows(cli("articles", "import", path, "--json")[1])[-1]["unchanged"] == 1
 

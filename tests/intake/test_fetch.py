@@ -1,11 +1,15 @@
 """Only the tests' own loopback servers are ever connected to. Other addresses meet a stand-in for the socket."""
 
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 import time
 
 import pytest
 
+from bot.sources import fetch
 from bot.sources.fetch import Fetcher, FetchError
 from bot.sources.guard import is_public
 
@@ -154,3 +158,22 @@ def test_a_server_that_drips_is_cut_off(site, opening):
 def test_a_download_that_is_cut_short_is_an_error(site):
     with pytest.raises(FetchError, match="cut off"):
         Fetcher().get(site.serve("/", "half", Content_Length="99"), configured=True)
+
+
+def test_https_checks_the_certificate_against_the_hosts_name(make_site, tmp_path, monkeypatch):
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl to make a certificate")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost"
+    files = ["-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate]
+    subprocess.run([*request.split(), *files], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    site = make_site(context)
+    site.serve("/", "hello")
+    with pytest.raises(FetchError, match="certificate isn't valid"):
+        Fetcher().get(f"https://localhost:{site.server_port}/", configured=True)
+    monkeypatch.setattr(fetch, "_tls", lambda: ssl.create_default_context(cafile=certificate))
+    assert Fetcher().get(f"https://localhost:{site.server_port}/", configured=True).body == b"hello"
+    with pytest.raises(FetchError, match="mismatch"):
+        Fetcher().get(f"https://{site.host}/", configured=True)

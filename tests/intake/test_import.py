@@ -2,10 +2,13 @@ import json
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.articles import ClaimEdit, edit_article
 from bot.articles.importing import import_articles
-from bot.errors import UserError
+from bot.errors import EXPECTED, UserError
+from bot.sources.archives import combine, read_archive
 from bot.sources.dates import parse_date
 from storage import articles, search
 from tests.intake.conftest import review
@@ -129,6 +132,30 @@ def test_where_a_claim_appeared_is_kept(desk):
         assert articles.claims_made_at(db, ["https://rumour.example/bikes"]) == {
             "https://rumour.example/bikes": [1]
         }
+
+
+KEYS = """@type @id url claim claims date text rating site_type claimReview claimReviewed reviewRating itemReviewed
+    appearance author name ratingValue datePublished"""
+VALUES = st.recursive(
+    st.sampled_from(
+        [None, True, 5, 1e300, "", "ClaimReview", A, "http://[", "1/2/3", "99 May 99999999999", "\ud800"]
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=6)
+    ),
+    max_leaves=12,
+)
+
+
+@settings(max_examples=200)
+@given(st.dictionaries(st.sampled_from(KEYS.split()), VALUES, max_size=5))
+def test_any_json_row_is_read_skipped_or_refused(row):
+    for content in ([row], [review(url=A) | row], [{"url": A} | row]):
+        try:
+            pages, notes = combine(read_archive(json.dumps(content).encode(), name="archive"))
+        except EXPECTED:
+            continue
+        assert all(page.url == A for page in pages.values()) and all(note.reason for note in notes)
 
 
 class TestSearch:

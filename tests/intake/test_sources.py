@@ -133,3 +133,9 @@ def test_a_listing_cannot_pull_in_a_file(tmp_path, listing):
     xml = listing.replace("?>", f'?><!DOCTYPE r [<!ENTITY x SYSTEM "{secret.as_uri()}">]>', 1)
     entries = read_listing(xml.encode(), name="feed")
     assert len(entries) == 1 and "hunter2" not in repr(entries)
+
+
+def test_a_damaged_feed_gives_the_entries_it_has():
+    xml = b"<rss><channel><item><link>https://a.example/?a=1&b=2</link><pubDate>0000-00-00</pubDate></item><item>"
+    entry = read_listing(xml, name="feed")[0]
+    assert (entry.page.url, entry.page.published) == ("https://a.example/?a=1&b=2", None)
