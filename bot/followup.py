@@ -1,5 +1,6 @@
 """Looking at posts again: for deletion, for engagement, and to erase the text of those removed."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from bot.desk import Desk
@@ -17,6 +18,7 @@ DAILY = timedelta(hours=20)
 """X wants a removed post erased within 24 hours."""
 _MONTH = timedelta(days=30)
 _BATCH = 100
+_MOST_FAILURES = 10
 
 
 def erase_post(db: Connection, desk: Desk, post: StoredPost, reason: str, *, actor: str = "") -> None:
@@ -56,14 +58,13 @@ def recheck_answered(desk: Desk) -> None:
     _erase_old_x_posts(desk)
     errors = []
     for name in configured(desk):
-        try:
-            platform = platform_named(desk, name)
-            _recheck_posts(desk, platform)
-            _recheck_replies(desk, platform)
-        except PlatformError as error:
-            errors.append(str(error))
+        for recheck in (_recheck_posts, _recheck_replies):
+            try:
+                recheck(desk, platform_named(desk, name))
+            except PlatformError as error:
+                errors.append(str(error))
     if errors:
-        raise TryLater(" ".join(errors))
+        raise TryLater(" ".join(dict.fromkeys(errors)))
 
 
 def _erase_old_x_posts(desk: Desk) -> None:
@@ -85,18 +86,39 @@ def _is_due(desk: Desk, post: StoredPost) -> bool:
     return not old or post.fetched_at < desk.now() - _MONTH
 
 
+def _reaches(platform: Platform, ids: list[str]) -> Iterator[dict[str, int | None]]:
+    """The reach of each post, a batch at a time, with None for one that is gone.
+
+    A batch that fails is halved, so that one bad post can't keep others from being erased.
+    """
+    batches = [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]
+    errors: list[PlatformError] = []
+    while batches and len(errors) < _MOST_FAILURES:
+        batch = batches.pop(0)
+        try:
+            standing = platform.reach(batch)
+        except PlatformError as error:
+            if error.is_account_wide:
+                raise
+            errors.append(error)
+            batches += [batch[::2], batch[1::2]] if len(batch) > 1 else []
+        else:
+            yield {key: standing.get(key) for key in batch}
+    if errors:
+        raise errors[-1]
+
+
 def _recheck_posts(desk: Desk, platform: Platform) -> None:
     with desk.store.read() as db:
-        due = [post for post in posts.unchecked(db, platform.name, desk.now() - DAILY) if _is_due(desk, post)]
-    for start in range(0, len(due), _BATCH):
-        batch = {post.latest_id or post.platform_id: post for post in due[start : start + _BATCH]}
-        standing = platform.reach(batch)
+        unchecked = posts.unchecked(db, platform.name, desk.now() - DAILY)
+    due = {post.latest_id or post.platform_id: post for post in unchecked if _is_due(desk, post)}
+    for reaches in _reaches(platform, list(due)):
         with desk.store.write() as db:
-            for key, post in batch.items():
-                if key in standing:
-                    posts.update(db, post.id, reach=standing[key], fetched_at=desk.now())
+            for key, reach in reaches.items():
+                if reach is None:
+                    mark_gone(db, desk, due[key])
                 else:
-                    mark_gone(db, desk, post)
+                    posts.update(db, due[key].id, reach=reach, fetched_at=desk.now())
 
 
 def _reply_is_due(desk: Desk, reply: Reply) -> bool:
@@ -109,21 +131,19 @@ def _reply_is_due(desk: Desk, reply: Reply) -> bool:
 def _recheck_replies(desk: Desk, platform: Platform) -> None:
     with desk.store.read() as db:
         recent = replies.posted(db, since=desk.now() - _MONTH)
-        due = [
-            (reply.posted_id, case.id)
+        due = {
+            reply.posted_id: reply.case_id
             for reply in recent
             if reply.posted_id and _reply_is_due(desk, reply)
-            if (case := load(db, reply.case_id)).platform == platform.name
-        ]
-    for start in range(0, len(due), _BATCH):
-        batch = dict(due[start : start + _BATCH])
-        standing = platform.reach(batch)
+            if load(db, reply.case_id).platform == platform.name
+        }
+    for reaches in _reaches(platform, list(due)):
         with desk.store.write() as db:
-            for key, case_id in batch.items():
-                case = load(db, case_id)
-                if key in standing:
-                    replies.update(db, case_id, engagement=standing[key], rechecked_at=desk.now())
+            for key, reach in reaches.items():
+                case = load(db, due[key])
+                if reach is not None:
+                    replies.update(db, case.id, engagement=reach, rechecked_at=desk.now())
                 elif case.state == State.POSTED:
                     problem = "The reply is gone from the platform. If no member deleted it, a moderator did."
-                    tell_approver(db, desk, case_id, f"Case {case_id}: {problem}")
+                    tell_approver(db, desk, case.id, f"Case {case.id}: {problem}")
                     move(db, desk, case, State.RETRACTED, "reply gone", problem=problem)

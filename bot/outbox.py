@@ -11,19 +11,29 @@ from bot.platforms.notes import add_note
 from bot.platforms.protocol import TITLES, Account, Platform
 from bot.posting.outcome import retry_time
 from bot.posting.route import LIVE_MENTION
-from model.defuse import defuse
+from model.text import URL
 from storage import cases, members, messages, posts
 from storage.messages import Outgoing
 
 _ATTEMPTS = 4
 _BREAKS = ("\n\n", "\n", " ")
+_LINK_OR_SIGN = re.compile(rf"{URL.pattern}|[@＠](?=\w)")
 _COUNTER_ROOM = len("\n(99/99)")
 
 
 def sealed(text: str) -> str:
-    """The text without any live mention: whoever a DM mentions can read it."""
-    # What `defuse` leaves stands inside links, where the escaped form leads to the same page.
-    return LIVE_MENTION.sub(lambda found: re.sub("[@＠]", "%40", found[0]), defuse(text))
+    """The text without any live mention, since whoever a DM mentions can read it.
+
+    It looks the same, so that an approver sees each handle of a draft as it will be sent.
+    """
+
+    def seal(found: re.Match[str]) -> str:
+        if len(found[0]) == 1:
+            return found[0] + "\N{WORD JOINER}"
+        # In a link, the escaped form leads to the same page.
+        return LIVE_MENTION.sub(lambda name: re.sub("[@＠]", "%40", name[0]), found[0])
+
+    return _LINK_OR_SIGN.sub(seal, text)
 
 
 def split(text: str, platform: str, limit: int) -> list[str]:

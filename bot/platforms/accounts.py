@@ -23,7 +23,7 @@ def _connect(desk: Desk) -> dict[str, Platform]:
         from bot.platforms.x.adapter import XPlatform
         from bot.platforms.x.spend import Meter
 
-        platforms["x"] = XPlatform(desk.settings.x, Meter(desk))
+        platforms["x"] = XPlatform(desk.settings.x, Meter(desk), lambda: desk.now())
     return platforms
 
 

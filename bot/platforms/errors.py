@@ -12,6 +12,11 @@ class PlatformError(UserError):
         super().__init__(message)
         self.status = status
 
+    @property
+    def is_account_wide(self) -> bool:
+        """Whether any other call would fail too, so that the error says nothing about the post in hand."""
+        return isinstance(self, AccountProblem) or self.status == 429
+
 
 class TryLater(PlatformError):
     """Nothing changed on the platform, and the same call may work later."""

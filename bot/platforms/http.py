@@ -15,13 +15,13 @@ class Session(requests.Session):
     def __init__(self, timeout: float, *, rebase: tuple[str, str] = ("", "")) -> None:
         super().__init__()
         self._timeout, self._rebase = timeout, rebase
-        # A write on a kept connection that the server has closed would look like a lost answer.
-        self.headers["Connection"] = "close"
 
     def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
         fixed, wanted = self._rebase
         options["timeout"] = self._timeout
-        return super().request(method, wanted + url.removeprefix(fixed), *args, **options)
+        # A new connection each time: a write on a kept one that the server is closing would look like a lost answer.
+        with requests.Session() as fresh:
+            return fresh.request(method, wanted + url.removeprefix(fixed), *args, **options)
 
 
 def _never_connected(error: BaseException | None) -> bool:
@@ -55,7 +55,7 @@ def refused(
         return AccountProblem(
             f"{title} refused the bot's credentials ({detail}). Renew them under [{title.lower()}]."
         )
-    if 400 <= status < 500 and status != 408:
+    if (400 <= status < 500 and status != 408) or status == 501:
         return GiveUp(f"{title} refused: {detail}.", status=status)
     what = f"{title} had a fault (status {status})."
     return MaybePosted(what) if write else TryLater(what)

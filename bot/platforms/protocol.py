@@ -15,6 +15,7 @@ class Account:
     id: str
     handle: str
     url: str = ""
+    is_bot: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,13 +1,15 @@
 """Following a platform's two feeds. Each page is stored in one transaction with its cursor."""
 
+import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.desk import Desk
 from bot.notices import tell_all
 from bot.platforms.accounts import platform_named
-from bot.platforms.errors import AccountProblem, GiveUp, PlatformError, TryLater
+from bot.platforms.errors import GiveUp, PlatformError, TryLater
 from bot.platforms.notes import add_note
 from bot.platforms.protocol import TITLES, Page, Platform
 from bot.polling.sorting import Sorter, needs_subject, version_id
@@ -18,6 +20,7 @@ FIRST_START_REACH = timedelta(hours=1)
 """Enough for the mention with which someone tries out a new account, and no old history."""
 _PATIENCE = 3
 """How many polls a page waits for a post above one of its mentions."""
+_SECONDS_FOR_LINKS = 20
 
 Feed = Callable[[str | None, datetime], Iterator[Page]]
 
@@ -119,41 +122,41 @@ def _subjects(desk: Desk, platform: Platform, key: str, page: Page) -> dict[str,
         done = mentions.already_handled(db, platform.name, [version_id(post) for post in page.posts])
         asking = [post for post in page.posts if version_id(post) not in done and needs_subject(db, me, post)]
         waited = int(cursors.get(db, f"{key} stuck") or 0)
-    if waited >= _PATIENCE:
-        return {ask: post for one in asking for ask, post in _or_nothing(platform, page, one).items()}
+    wanted = {key for post in asking for key in (post.quoted_id, post.parent_id) if key}
+    known = {**{post.platform_id: post for post in page.posts}, **page.related}
+    missing = sorted(wanted - set(known))
     try:
-        return _look_up(platform, page, asking)
+        known |= platform.fetch(missing) if waited < _PATIENCE else _fetch_what_answers(platform, missing)
     except PlatformError as error:
-        if not _is_the_accounts(error):
+        if not error.is_account_wide:
             with desk.store.write() as db:
                 cursors.put(db, f"{key} stuck", str(waited + 1))
         raise
+    above = {post.platform_id: known.get(post.quoted_id) or known.get(post.parent_id) for post in asking}
+    alone = [post for post in asking if not (post.quoted_id or post.parent_id)]
+    return {key: post for key, post in above.items() if post} | _linked(platform, alone)
 
 
-def _is_the_accounts(error: PlatformError) -> bool:
-    """Whether the trouble is with the account, and so says nothing about one post."""
-    return isinstance(error, AccountProblem) or error.status == 429
+def _fetch_what_answers(platform: Platform, ids: list[str]) -> dict[str, Post]:
+    found: dict[str, Post] = {}
+    for post_id in ids:
+        try:
+            found |= platform.fetch([post_id])
+        except PlatformError as error:
+            if error.is_account_wide:
+                raise
+    return found
 
 
-def _or_nothing(platform: Platform, page: Page, post: Post) -> dict[str, Post]:
-    try:
-        return _look_up(platform, page, [post])
-    except PlatformError as error:
-        if _is_the_accounts(error):
-            raise
-        return {}
-
-
-def _look_up(platform: Platform, page: Page, asking: list[Post]) -> dict[str, Post]:
-    ids = {key for post in asking for key in (post.quoted_id, post.parent_id) if key}
-    known = {**{post.platform_id: post for post in page.posts}, **page.related}
-    known |= platform.fetch(sorted(ids - set(known)))
-    found = {}
-    for post in asking:
-        subject = known.get(post.quoted_id) or known.get(post.parent_id)
-        link = next(filter(platform.is_post_url, post.links), None)
-        if link and not (post.quoted_id or post.parent_id):
-            subject = platform.resolve_post(link)
-        if subject:
-            found[post.platform_id] = subject
+def _linked(platform: Platform, asking: list[Post]) -> dict[str, Post]:
+    """The public posts that these link to. Anyone can send a link to a slow server, so the effort is bounded."""
+    links = {
+        post.platform_id: link for post in asking for link in post.links[::-1] if platform.is_post_url(link)
+    }
+    found, deadline = {}, time.monotonic() + _SECONDS_FOR_LINKS
+    for key, link in links.items():
+        with suppress(PlatformError):
+            post = platform.resolve_post(link) if time.monotonic() < deadline else None
+            if post and post.is_public:
+                found[key] = post
     return found

@@ -108,7 +108,7 @@ class Sorter:
         # A reply that was posted by hand, or is still in doubt, has no id on record.
         if above and above.author_id == self.me.id:
             target = posts.find_version(self.db, post.platform, above.parent_id)
-            return target and cases.for_target(self.db, target.id)
+            return cases.for_target(self.db, target.id) if target else None
         return None
 
     def _join(self, case: Case, post: Post) -> None:

@@ -23,7 +23,7 @@ from bot.posting.route import Route, route_for
 from bot.workflow.changes import save_post, send_back
 from bot.workflow.states import load, move
 from bot.workflow.view import View, view
-from storage import cases, drafts, replies
+from storage import cases, drafts, members, replies
 from storage.errors import StoreError
 from storage.records import Case, Post, Reply, State
 from storage.store import Connection
@@ -38,12 +38,21 @@ _FAILURES_A_ROUND = 3
 def post_due(desk: Desk) -> None:
     """Send each reply whose undo window has passed. Trouble is recorded on its case and holds up no other."""
     with desk.store.read() as db:
-        waiting = cases.due(db, State.APPROVED, desk.now())
+        approved = cases.due(db, State.APPROVED, desk.now())
+        waiting = [] if switch.paused(db) else [case for case in approved if _window_passed(db, desk, case)]
     failures: Counter[str] = Counter()
     for case in waiting:
         # A platform that is down would cost a timeout for each of its cases.
-        if failures[case.platform] < _FAILURES_A_ROUND and not _try(desk, case.id):
-            failures[case.platform] += 1
+        if failures[case.platform] < _FAILURES_A_ROUND:
+            # A worker that is only frozen outlasts its lease, and would still make its call on waking.
+            with desk.store.exclusive(f"send-{case.platform}") as alone:
+                if alone and not _try(desk, case.id):
+                    failures[case.platform] += 1
+
+
+def _window_passed(db: Connection, desk: Desk, case: Case) -> bool:
+    reply = replies.get(db, case.id)
+    return reply is not None and reply.send_after <= desk.now()
 
 
 def _try(desk: Desk, case_id: int) -> bool:
@@ -98,11 +107,16 @@ def _prepare(desk: Desk, platform: Platform, seen: View, reply: Reply) -> Case |
             tell(db, desk, reply.approved_by, _not_sent(now.case, " ".join(now.case.warnings)))
         if now.case.state != State.APPROVED or not _cleared(db, desk, now, reply):
             return None
-        lease = {
-            "busy_until": desk.now() + LEASE,
-            "first_attempt_at": now.case.first_attempt_at or desk.now(),
-        }
-        return move(db, desk, now.case, State.POSTING, "send", failures=now.case.failures, **lease)
+        return move(
+            db,
+            desk,
+            now.case,
+            State.POSTING,
+            "send",
+            failures=now.case.failures,
+            busy_until=desk.now() + LEASE,
+            first_attempt_at=now.case.first_attempt_at or desk.now(),
+        )
 
 
 def _in_thread(post: Post, thread: str) -> Post:
@@ -135,6 +149,9 @@ def _cleared(db: Connection, desk: Desk, seen: View, reply: Reply) -> bool:
     if route.how == "refuse":
         reason = route.reason
         move(db, desk, case, State.REJECTED, "refuse", detail=reason, problem=reason)
+    elif not any(member.name == reply.approved_by for member in members.active(db)):
+        reason = "Its approver was removed."
+        move(db, desk, case, State.REVIEW, "undo", detail=reason, problem=reason)
     elif not _as_approved(db, seen, route, reply):
         reason = "The post, the article or the desk's settings changed after approval."
         send_back(db, desk, case, reason)

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.members import add_member
+from bot.platforms.accounts import platform_named
 from bot.platforms.errors import AccountProblem, TryLater
 from bot.platforms.notes import current_notes
 from bot.polling import poll
@@ -272,3 +273,20 @@ def test_nobot_is_honoured_even_when_added_after_approval(scene):
         [],
         [State.REJECTED],
     )
+
+
+def test_a_link_to_someone_elses_private_post_does_not_make_it_the_subject(on_mastodon):
+    private = on_mastodon.server.dm(on_mastodon.mira, "status")
+    on_mastodon.server.post("ben", f"@factbot what about {private.url}")
+    on_mastodon.poll()
+    assert on_mastodon.view().subject.author_handle == "ben"
+
+
+def test_an_x_search_goes_on_after_more_than_a_week(on_x, clock):
+    platform, query = platform_named(on_x.desk, "x"), 'url:"rumour.example.com"'
+    on_x.server.post("ada", "Old https://rumour.example.com/1")
+    [first] = platform.stream("search", query, None)
+    clock.advance(days=9)
+    new = on_x.server.post("ada", "New https://rumour.example.com/2")
+    [second] = platform.stream("search", query, first.cursor)
+    assert [post.platform_id for post in second.posts] == [new.id]

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from bot.config.platforms import MastodonSettings
-from bot.platforms.errors import AccountProblem, GiveUp
+from bot.platforms.errors import AccountProblem, GiveUp, PlatformError
 from bot.platforms.mastodon.checks import diagnose
 from bot.platforms.mastodon.client import calling, connect
 from bot.platforms.mastodon.statuses import local_form, read_account, read_status
@@ -120,7 +120,13 @@ class MastodonPlatform:
         Asking for one sender's notifications shows the held ones too. The sender is let through only once
         they are stored. Accounts that the server's moderators have limited stay held.
         """
-        for request in self._look(self._api.notification_requests, limit=80) or []:
+        try:
+            held = self._read(self._api.notification_requests, limit=80)
+        except PlatformError as error:
+            if error.is_account_wide:
+                raise
+            return  # Servers without the filter fail in various ways, and what is held keeps.
+        for request in held:
             if not request["account"].get("limited"):
                 for page in self._mention_pages("0", account_id=request["account"]["id"]):
                     yield replace(_recent(page, since), cursor="")
@@ -164,9 +170,13 @@ class MastodonPlatform:
     def reach(self, ids: Collection[str]) -> dict[str, int]:
         return {post_id: post.reach for post_id, post in self.fetch(ids).items()}
 
+    def _thread(self, post: Post) -> Any:
+        with suppress(GiveUp):
+            return self._read(self._api.status_context, post.platform_id)
+        return {}
+
     def thread_of(self, post: Post) -> str:
-        thread = post.parent_id and self._look(self._api.status_context, post.platform_id)
-        above = thread.get("ancestors") if thread else None
+        above = self._thread(post).get("ancestors") if post.parent_id else None
         return str(above[0]["id"]) if above else post.parent_id or post.platform_id
 
     def is_post_url(self, url: str) -> bool:
@@ -217,8 +227,8 @@ class MastodonPlatform:
 
     def find_reply(self, target: Post, text: str, since: datetime | None) -> Post | None:
         me = self.me()
-        thread = self._look(self._api.status_context, target.platform_id)
-        for status in (thread or {}).get("descendants") or []:
+        thread = self._thread(target)
+        for status in thread.get("descendants") or []:
             if str(status["account"]["id"]) == me.id and str(status["in_reply_to_id"]) == target.platform_id:
                 return self._post(status)
         # A thread can be out of date or gone, and deleting a post cuts its replies loose.

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import urlsplit
 
+from bot.limits import POST_CHARACTERS
 from bot.platforms.protocol import Account
 from bot.platforms.reading import moment, refuses_bots
 from storage.records import Post
@@ -23,7 +24,7 @@ class Content(HTMLParser):
         self._parts: list[str] = []
         self._link: tuple[str, int] | None = None
         self._hidden_by = ""
-        self.feed(html)
+        self.feed(html.replace("<![", "&lt;!["))  # The parser raises on a broken marked section.
         self.close()
         self.text = re.sub(r"\n{3,}", "\n\n", "".join(self._parts)).strip()
 
@@ -66,7 +67,13 @@ def local_form(address: str, me: Account) -> str:
 
 
 def read_account(account: Mapping[str, Any]) -> Account:
-    return Account(id=str(account["id"]), handle=str(account["acct"]), url=account.get("url") or "")
+    return Account(
+        id=str(account["id"]),
+        handle=str(account["acct"]),
+        url=account.get("url") or "",
+        # A group repeats whatever names it, so it can start a loop as a bot can.
+        is_bot=bool(account.get("bot") or account.get("group")),
+    )
 
 
 def read_status(status: Mapping[str, Any], me: Account) -> Post:
@@ -87,12 +94,13 @@ def read_status(status: Mapping[str, Any], me: Account) -> Post:
     return Post(
         platform="mastodon",
         platform_id=str(status["id"]),
-        text=re.sub(rf"(?<=\w)@{re.escape(urlsplit(me.url).netloc)}(?![\w.-])", "", content.text),
+        text=re.sub(
+            rf"(?<=\w)@{re.escape(urlsplit(me.url).netloc)}(?![\w.-])", "", content.text[:POST_CHARACTERS]
+        ),
         url=status.get("url") or status.get("uri") or "",
         author_id=str(author["id"]),
         author_handle=local_form(author["acct"], me),
-        # A group repeats whatever names it, so it can start a loop as a bot can.
-        author_is_bot=bool(author.get("bot") or author.get("group")),
+        author_is_bot=read_account(author).is_bot,
         author_refuses_bots=any(refuses_bots(Content(part).text) for part in bio if part),
         author_allows_indexing=bool(author.get("indexable")),
         visibility=visibility if visibility in ("public", "unlisted", "direct") else "private",

@@ -60,8 +60,8 @@ class XPlatform:
     name = "x"
     message_limit = 10_000
 
-    def __init__(self, settings: XSettings, meter: Meter) -> None:
-        self._settings, self._meter = settings, meter
+    def __init__(self, settings: XSettings, meter: Meter, now: Callable[[], datetime]) -> None:
+        self._settings, self._meter, self._now = settings, meter, now
         self._api = connect(settings)
         self._me: Account | None = None
 
@@ -80,8 +80,6 @@ class XPlatform:
         with calling():
             body = call(*args, user_auth=True, **options)
             answer = Answer(body, me)
-            if not answer.items and "meta" not in body and call != self._api.get_tweets:
-                raise TryLater("X answered with an error in place of a list.")
             self._meter.charge(kind, [item["id"] for item in answer.items])
         self._meter.charge("post", answer.tweets)
         self._meter.charge("user", answer.users)
@@ -152,7 +150,7 @@ class XPlatform:
         def read(place: Place) -> Slice:
             size = _affordable(self._meter.allowance(background=True), 10)
             # Search refuses an id over seven days old.
-            earliest = datetime.now(UTC) - timedelta(days=6)
+            earliest = self._now() - timedelta(days=6)
             lapsed = place.since and _created(place.since) < earliest
             bound = {"start_time": earliest} if lapsed else {"since_id": place.since or None}
             options = {
@@ -277,4 +275,7 @@ class XPlatform:
 
 
 def _next_token(body: Json) -> str:
+    """Where a list goes on. An error in place of the list must not pass for its end."""
+    if "meta" not in body and "data" not in body:
+        raise TryLater("X answered with an error in place of a list.")
     return str((body.get("meta") or {}).get("next_token") or "")
