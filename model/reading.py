@@ -97,6 +97,7 @@ _FURNITURE = _any(
     r"\bthis (?:article|story|fact[- ]?check) is (?:part of|available)\b|\bcontributed to this (?:report"
     r"|story)",
     r"^(?:for further reading|previously, \w+ (?:looked|reported))|[\U0001f300-\U0001faff]",
+    r"\b(?:this|the) fact[- ]?check now\b",
     r"\bflagged (?:the|this) (?:post|story)\b",
     r"\bpic\.twitter\.com/|\(@\w+\)|\bby u/\w|\bview this post on\b|\ba post shared by\b",
     r"^(?-i:(?:MOSTLY |HALF )?(?:TRUE|FALSE)|PANTS ON FIRE)\W+the statement\b",
@@ -147,6 +148,7 @@ _SIGNATURE = re.compile(r"[—–] ?.{0,80}@\w")
 _ABBREVIATION = re.compile(
     r"\b(?:Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|Prof|Mt|St|vs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
 )
+_BROKEN_LINE = re.compile(r"(\b(?:Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|the U\.S|[DR]-\w+)\.)\n(?=\w)")
 _STOP = frozenset(
     """a about after all also an and any are as at be been being but by can could did do does for from had
     has have he her him his how i if in into is it its just may more most of on one or our out over said say
@@ -252,7 +254,8 @@ def _split(paragraph: str) -> list[str]:
 def _paragraphs(text: str) -> Iterator[str]:
     if len(text) > MAX_CHARACTERS:
         text = text[: MAX_CHARACTERS // 2] + "\n" + text[-MAX_CHARACTERS // 2 :]
-    for line in text.splitlines():
+    text = re.sub(r"See Figure \d+ on \S+|^\s*[•▪] *", "", text, flags=re.MULTILINE)
+    for line in _BROKEN_LINE.sub(r"\1 ", text).splitlines():
         # Some publishers run a quoted claim, its source and their own first sentence together.
         line = _SOURCE_LINE.sub(lambda found: f"\n{found[0]}\n", tidy(line))
         for part in _RUN_ON_HEADING.sub(r"\n\1\n", line).splitlines():

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from model.defuse import defuse
 from model.drafting.candidates import candidates, setting
-from model.drafting.choice import Reason, for_post
+from model.drafting.choice import Reason, for_post, vetted
 from model.drafting.naming import straight
 from model.drafting.writer import Writer
 from model.errors import ModelError
@@ -19,7 +19,6 @@ from model.text import is_english
 Fits = Callable[[str], bool]
 _NO_VOICE = Voice()
 _WORDINGS = 6
-_SWAPS = 8
 
 
 def write_drafts(
@@ -45,12 +44,8 @@ def write_drafts(
 def reasons(post: str, article: FactCheck) -> list[str]:
     """The article's reasons that stand alone and agree with its verdict, best first."""
     kept: list[Reason] = []
-    for reason in for_post(post, article) if _in_english(post, article) else []:
-        if (
-            len(kept) < _SWAPS
-            and not any(reason.repeats(other) for other in kept)
-            and not reason.opposes(article)
-        ):
+    for reason in vetted(article, for_post(post, article)) if _in_english(post, article) else []:
+        if not any(reason.repeats(other) for other in kept):
             kept.append(reason)
     return [reason.wording(article, post) for reason in kept]
 
@@ -67,7 +62,7 @@ def with_reason(
     leads = wordings(post, article, stance=writer.stance, count=_WORDINGS)
     forms = [other for other in found if other.candidate.sources == chosen[0].candidate.sources]
     for form in [chosen[0], *forms]:
-        if (built := writer.around(form, leads)) and not form.opposes(article):
+        if (built := writer.around(form, leads)) and vetted(article, [form]):
             return built[1]
     return None
 

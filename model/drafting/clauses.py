@@ -24,7 +24,8 @@ _CONNECTIVE = re.compile(
     r"|To be (?:clear|sure|fair)"
     r"|(?:Simply put|Put simply)|What['’]s more|On the (?:other hand|contrary)|By (?:contrast|comparison)"
     r"|After all"
-    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|To cut to the chase|For context"
+    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|On that (?:score|point|count)"
+    r"|Certainly|No doubt|For a sense of scale|For comparison|To cut to the chase|For context"
     r"|On balance|In essence|Put another way|As for (?:the|this) (?:rumor"
     r"|claim|story)|In conclusion|Long story short|Right off the bat|Conversely|To put that in context"
     r"|In turn|Firstly|Secondly|To start|To begin with|In the same way|If anything|For (?:this|that) reason"
@@ -38,7 +39,8 @@ CONTRAST = re.compile(
     r"(?:\.\.\.|…)?\s*(?:But|However|Yet|Still|That said|Even so|Nevertheless|Nonetheless)\b"
 )
 _FILLER = re.compile(
-    r", (?:however|though|meanwhile|in fact|for (?:example|instance)|of course|too|moreover|then|therefore)"
+    r", (?:however|though|meanwhile|by the way|on the other hand|in other words|in turn|in fact"
+    r"|for (?:example|instance)|of course|too|moreover|then|therefore)"
     r"(?:,|(?=\.$))|(?<!\band)(?<!\bbut) also(?= )|,? as (?:seen|shown|noted|mentioned) (?:above|below),?"
     r"| \((?:emphasis|pictured|see|here|page|PDF)\b[^()]*\)"
 )
@@ -67,14 +69,16 @@ _RATING_AROUND = (
     re.compile(rf"^(?:Because|Since|As|Given that) (?P<reason>.+), {_RATES}", re.IGNORECASE),
     re.compile(rf"{_RATES}.{{3,70}}?,? (?:because|since|given that) (?!of\b)(?P<reason>.+)", re.IGNORECASE),
     re.compile(
-        rf"^(?P<reason>.+?)(?:[,;]|{_DASH}) ?(?:and |so |thus,? |therefore,? |which is why )+{_RATES}"
+        rf"^(?P<reason>.+?)(?:[,;]|{_DASH}) ?(?:and |so |(?:thus|therefore|as a result|as such),? "
+        rf"|which is why )+{_RATES}"
     ),
 )
 _BOUNDARY = re.compile(
     rf"(?P<stop>; |: |{_DASH})|,?(?P<quote>[\"”])? (?P<but>but|yet) "
     r"|,[\"”]? (?P<joined>and|so|nor) |,? (?P<because>because|since(?<=, since)|as(?<=, as)) (?!of\b)"
     r"|,[\"”]? (?P<trailing>which|with|including|such as|meaning|making|leaving|let alone|much less|where"
-    r"|especially|particularly|like|citing|noting|adding|who|an?|something|suggesting|indicating|nor did"
+    r"|especially|particularly|like|citing|noting|adding|who|an?|something|suggesting|indicating|discussing"
+    r"|calling|showing|describing|stating|explaining|part of|one of|nor did"
     r"|nor does|as well as|despite|as many|not to mention) "
     r"| (?P<bare>and) (?=(?:there|it|the|no|he|she|they|is|was|has|does|did|contains?) )"
 )

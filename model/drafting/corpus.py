@@ -102,13 +102,15 @@ def _politihop(data: Path) -> Iterator[Entry]:
     columns = ("article_id", "statement", "ruling", "politifact_label", "annotated_evidence")
     for part in ("train", "valid", "test"):
         for row in _rows(data / "politihop" / f"politihop_{part}.tsv", *columns):
+            # The claims are wrapped in, and doubled with, the quotation marks of an earlier CSV file.
+            claim = re.sub('"+', '"', row["statement"]).strip("\"' ")
             lines = json.loads(row["ruling"])
             chains = json.loads(row["annotated_evidence"]).values()
             marked = {
                 int(number) for chain in chains for item in chain for number in item.split(",") if number
             }
             fields = {
-                "claim": re.sub('"+', '"', row["statement"]),
+                "claim": claim,
                 "text": "\n".join(lines),
                 "publisher": "PolitiFact",
             }

@@ -82,7 +82,8 @@ def short_frames(article: FactCheck, *, again: bool = False) -> list[Frame]:
     return [Frame(f"{who} rated this claim {word}", 0, False), Frame(f"{who} rated it {word}", 0.1, False)]
 
 
-def named_frames(article: FactCheck) -> list[Frame]:
+@lru_cache(maxsize=256)
+def named_frames(article: FactCheck) -> tuple[Frame, ...]:
     """Frames that say what was rated, best first."""
     who, word = publisher(article) or "A fact-check", rating(article)
     found = [
@@ -90,7 +91,7 @@ def named_frames(article: FactCheck) -> list[Frame]:
         for naming in namings(article)
         for template, cost in (_RATED if word else _CHECKED)[naming.form].items()
     ]
-    return sorted(found, key=lambda frame: frame.cost)
+    return tuple(sorted(found, key=lambda frame: frame.cost))
 
 
 def unnamed_frame(article: FactCheck) -> Frame:

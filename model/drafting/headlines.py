@@ -27,7 +27,8 @@ _PADDING = re.compile(
 )
 _AFTERWARDS = re.compile(
     r" ?—|, (?:which|who|with|including|according|an?|the|purportedly|\w+ing) "
-    r"|,? (?:(?:has |had )?(?:circulated|spread)|went viral|began (?:to )?(?:circulat|spread))"
+    r"| (?:is|was|are|were) (?:true|false|real|authentic|correct)\W*$|,? (?:(?:has |had )?(?:circulated"
+    r"|spread)|went viral|began (?:to )?(?:circulat|spread))"
 )
 _INCOMPLETE = re.compile(
     r"^(?:[^A-Z]|[A-Z]{2,})*\b(?:he|she|it|they|his|her|their|this|these)\b|, but\b"

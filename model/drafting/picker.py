@@ -1,53 +1,62 @@
-"""The reason picker: a cheap model shortlists an article's candidates, and a second one ranks the shortlist."""
+"""The reason picker, in three rounds that each read fewer candidates more closely."""
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from model import pretrained
+from model.drafting import scrutiny
 from model.drafting.candidates import CONCLUSION, Candidate, candidates
 from model.drafting.claims import claim_text
 from model.drafting.features import describe, summary, terms
 from model.errors import ModelError
-from model.pretrained import Floats
+from model.pretrained import CONTRADICTION, ENTAILMENT, Floats
 from model.reading import read, tidy
 from model.records import FactCheck
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reasons.safetensors"
 BUCKETS = 2**15
 Weights = Mapping[str, Floats]
-_SHORTLIST = ((300, 9), (170, 16), (125, 22), (90, 26))
+_SHORTLIST = ((300, 9), (170, 17), (125, 25), (95, 30))
 """(longest, total): the shortlist is filled to each total with the best that are no longer than that."""
 
 
 @dataclass(frozen=True)
+class Judgement:
+    score: float
+    """The log-odds that a candidate is a sendable reason."""
+    affirms: float
+    """The probability that it entails the claim."""
+    denies: float
+
+
+@dataclass(eq=False)
 class Ranked:
     candidate: Candidate
     score: float
-    """The log-odds that it is a sendable reason."""
+    """The second round's log-odds."""
+    row: Floats = field(repr=False)
+    judgement: Judgement | None = None
+    """The third round's result, kept for the article's next post."""
 
 
 @cache
-def load(path: Path = WEIGHTS) -> Weights:
+def load() -> Weights:
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
     try:
-        return load_file(path)
+        return load_file(WEIGHTS)
     except (OSError, SafetensorError) as error:
-        raise ModelError(f"Could not read the reason picker's weights at {path}: {error}") from error
+        raise ModelError(f"Could not read the reason picker's weights at {WEIGHTS}: {error}") from error
 
 
 def buckets(text: str) -> list[int]:
     return sorted({zlib.crc32(term.encode()) % BUCKETS for term in terms(text)})
-
-
-def wording_scores(found: Sequence[Candidate], table: Floats) -> Floats:
-    """How much each candidate is worded like a finding, by each column of `table`."""
-    return np.array([table[rows].sum(0) / np.sqrt(len(rows)) for rows in (buckets(c.text) for c in found)])
 
 
 def network(rows: Floats, weights: Weights, name: str) -> Floats:
@@ -56,8 +65,42 @@ def network(rows: Floats, weights: Weights, name: str) -> Floats:
     return result
 
 
-def shortlist(found: Sequence[Candidate], scores: Floats) -> list[int]:
-    chosen: list[int] = []
+def nearness(article: FactCheck, found: Sequence[Candidate]) -> Floats:
+    """How near each candidate's meaning is to the claim, the title and the article's summary."""
+    claim = claim_text(article)
+    anchors = [claim, tidy(article.title) or claim, " ".join(summary(article)[-4:]) or claim]
+    vectors = read(article).embed_texts([*anchors, *(candidate.text for candidate in found)])
+    return vectors[3:] @ vectors[:3].T
+
+
+def against_claim(article: FactCheck, found: Sequence[Candidate]) -> list[tuple[str, str]]:
+    return [(candidate.text, claim_text(article)[:200]) for candidate in found]
+
+
+def third_rows(rows: Floats, states: Floats, close: Floats) -> Floats:
+    return np.column_stack([rows, states[:, :3], close])
+
+
+@lru_cache(maxsize=256)
+def ranked(article: FactCheck) -> tuple[Ranked, ...]:
+    """The article's likeliest reasons after two rounds, best first."""
+    if not (found := candidates(article)):
+        return ()
+    weights = load()
+    wording = [
+        weights["wording"][rows].sum(0) / np.sqrt(len(rows)) for rows in (buckets(c.text) for c in found)
+    ]
+    rows = np.hstack([describe(article, found), np.array(wording)])
+    chosen = _shortlist(found, network(rows, weights, "first"))
+    rows = np.hstack([rows[chosen], nearness(article, [found[index] for index in chosen])])
+    scores = network(rows, weights, "second")
+    return tuple(
+        Ranked(found[chosen[at]], float(scores[at]), rows[at]) for at in np.argsort(-scores, kind="stable")
+    )
+
+
+def _shortlist(found: Sequence[Candidate], scores: Floats) -> list[int]:
+    chosen = [index for index, candidate in enumerate(found) if candidate.sources[0].index == CONCLUSION][:6]
     order = np.argsort(-scores, kind="stable").tolist()
     for longest, total in _SHORTLIST:
         chosen += [i for i in order if i not in chosen and len(found[i].text) <= longest][
@@ -66,27 +109,16 @@ def shortlist(found: Sequence[Candidate], scores: Floats) -> list[int]:
     return chosen
 
 
-def meaning(article: FactCheck, found: Sequence[Candidate]) -> tuple[Floats, Floats]:
-    """The candidates' embeddings, and how near each is to the claim, the title and the article's summary."""
-    claim = claim_text(article)
-    anchors = [claim, tidy(article.title) or claim, " ".join(summary(article)[-4:]) or claim]
-    vectors = read(article).embed_texts([*anchors, *(candidate.text for candidate in found)])
-    nearness = vectors[3:] @ vectors[:3].T
-    return vectors[3:], nearness
-
-
-@lru_cache(maxsize=256)
-def ranked(article: FactCheck, path: Path = WEIGHTS) -> tuple[Ranked, ...]:
-    """The article's likeliest reasons, best first."""
-    return rank(article, load(path))
-
-
-def rank(article: FactCheck, weights: Weights) -> tuple[Ranked, ...]:
-    if not (found := candidates(article)):
-        return ()
-    rows = np.hstack([describe(article, found), wording_scores(found, weights["wording"])])
-    chosen = shortlist(found, network(rows, weights, "first"))
-    chosen += [i for i, c in enumerate(found) if c.sources[0].index == CONCLUSION and i not in chosen]
-    vectors, nearness = meaning(article, [found[index] for index in chosen])
-    scores = network(np.hstack([rows[chosen], nearness, vectors @ weights["sense"]]), weights, "second")
-    return tuple(Ranked(found[chosen[at]], float(scores[at])) for at in np.argsort(-scores, kind="stable"))
+def judge(article: FactCheck, items: Sequence[Ranked]) -> list[Judgement]:
+    """The third round, which costs an entailment call for each item that hasn't been through it."""
+    if new := [item for item in items if item.judgement is None]:
+        pairs, weights = against_claim(article, [item.candidate for item in new]), load()
+        if np.allclose(scrutiny.fingerprint(), weights["fingerprint"], atol=2e-3):
+            states = scrutiny.states(pairs)
+            rows = third_rows(np.stack([item.row for item in new]), states, states[:, 3:] @ weights["close"])
+            scores = network(rows, weights, "third").tolist()
+        else:
+            states, scores = pretrained.entail(pairs), [item.score for item in new]
+        for item, score, state in zip(new, scores, states, strict=True):
+            item.judgement = Judgement(score, float(state[ENTAILMENT]), float(state[CONTRADICTION]))
+    return [item.judgement for item in items if item.judgement]

@@ -12,7 +12,8 @@ from model.text import HANDLE, URL
 
 _SUBJECT_MATTER = word_set(
     """claim claims rumor rumour rumors story quote quotation photo photograph picture image images photos video
-    videos clip footage meme screenshot post posts tweet statement headline hoax article recording audio words remark"""
+    videos clip footage meme screenshot post posts tweet statement headline hoax article recording
+    audio words remark narrative tale allegation assertion"""
 )
 """What a reply may call "the ..." or "this ...", since the post at hand is one of these."""
 _WELL_KNOWN = word_set(
@@ -21,7 +22,8 @@ _WELL_KNOWN = word_set(
     original actual official full overall national latest largest highest lowest best"""
 )
 _LEANS_ON_ARTICLE = re.compile(
-    r"^(?:Doing so|In the first instance|The result|Then|Later|Until then|Since then|By then|Before that"
+    r"^(?:As you can|On (?:the )?one hand|Below|Including|Doing so|In the first instance|The result|Then"
+    r"|Later|Until then|Since then|By then|Before that"
     r"|After that|At (?:that|the) (?:time|point)"
     r"|Here|Such"
     r"|Another|Others?|The (?:other|latter|former|rest|same|second|third|answer|first)"
@@ -49,16 +51,25 @@ _NO_REASON = re.compile(
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|I(?![.-])|[Mm]y|me)\b")
+# Only the checker's own work: an unmarked quotation's "we" is someone else.
 _WE = re.compile(
-    r"\b[Ww]e(?:(?P<have>['’]ve| have)(?P<not>n['’]t)?\b|(?P<were> were)(?=n['’]t| )"
-    r"|(?= (?:\w+ly |never )?(?:found|could|couldn['’]t|did|didn['’]t|can|can['’]t|cannot|saw|spoke"
-    r"|\w{3,}ed)\b))"
+    r"\b[Ww]e(?:(?P<have>['’]ve| have)(?P<not>n['’]t)?|(?P<were> were)(?= unable| not able|n['’]t able))?"
+    r"(?= (?:\w+ly |never |not |(?:could|did|can)(?:n['’]t|['’]t| ?not)? )*(?:f(?:ou|i)nd|saw|seen?|spoke"
+    r"|talked|ran|unable|able"
+    r"|(?:check|search|review|confirm|interview|consult|contact|ask|examin|determin|locat|verif[iy]|trac"
+    r"|analy[sz])(?:e|ed)?)\b)"
+)
+_SPLIT_WORD = re.compile(r"(?:^| )(?:[b-uwyz] |[b-z],|[B-HJ-WYZ] (?=[a-z]{1,2} )(?!is|of|in|to|on|or|as|at))")
+_COUNT = re.compile(r"(?:One|Two|Three|Four|All \w+|Most|Some|None|Many|Each|Several|Few) (\w+)")
+_IS_MEDIA = re.compile(
+    r"It (?:\w+ly |first |(?:did|does)(?: not|n['’]t) )?(?:show(?:s|ed)?|originated|depict(?:s|ed)?"
+    r"|was (?:\w+ly )?(?:taken|filmed|captured|recorded|generated|created))\b"
 )
 _PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him)\b(?!['’])")
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:['’]s| is| was| isn['’]t| would be| remains)? (?:\w+ ){0,2}(?:(?:true|clear|unclear|possible"
     r"|impossible"
-    r"|likely|unlikely|wrong|misleading|accurate|inaccurate|correct|incorrect|false|fair|hard|difficult"
+    r"|worth|likely|unlikely|wrong|misleading|accurate|inaccurate|correct|incorrect|false|fair|hard|difficult"
     r"|illegal|legal"
     r"|known|unknown|common|rare|early|soon|easier|safe|stretch|exaggeration|estimated|thought|appears|seems"
     r"|certain|case)"
@@ -98,12 +109,12 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
         not balanced(text)
         or URL.search(text)
         or HANDLE.search(text)
-        or re.search(r"[?�<>{}|]|\.\.\.|…", bare)
+        or re.search(r"[?�<>{}|*]|\.\.\.|…", bare)
     ):
         return None
     if not re.search(r"[.][\"”’']*$", text) or text[0] in "([" or _NO_REASON.search(bare):
         return None
-    if _LEANS_ON_ARTICLE.search(bare):
+    if _LEANS_ON_ARTICLE.search(bare) or _SPLIT_WORD.search(text):
         return None
     if setting.publisher:
         text = _without_we(text, setting.publisher)
@@ -130,9 +141,13 @@ def _with_thing(text: str, previous: str) -> str:
     subject = re.match(
         r"(?:While |Although |Though )?(?:[Tt]he|[Tt]his) (?:viral )?(\w+) (?!of)", plain_start(previous)
     )
-    if not re.match(r"It\b", text) or _EMPTY_IT.match(text) or not subject or subject[1].endswith("s"):
+    if _IS_MEDIA.match(text):
+        subject = re.search(
+            r"\b(photo(?:graph)?|picture|image|video|clip|footage|story|rumor|quote)\b", previous
+        )
+    if not re.match(r"It\b(?!['’]s been)", text) or _EMPTY_IT.match(text) or not subject:
         return text
-    if subject[1] not in _SUBJECT_MATTER or re.match(r"It['’]s been", text):
+    if subject[1] not in _SUBJECT_MATTER or subject[1].endswith("s"):
         return text
     return re.sub(r"^It(['’]s)?", lambda it: f"The {subject[1]}{' is' if it[1] else ''}", text)
 
@@ -165,6 +180,8 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
 
 
 def _dangles(text: str) -> bool:
+    if (count := _COUNT.match(text)) and tag_of(count[1]) in ("VBD", "VBZ", "VBP", "MD", "RB"):
+        return True
     tokens = tagged(_unquoted(text))
     nouns = plurals = 0
     for index, (word, tag) in enumerate(tokens):

@@ -1,7 +1,7 @@
 """Train and measure the reason picker."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupKFold
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from model.drafting import picker
+from model.drafting import picker, scrutiny
 from model.drafting.candidates import Candidate, candidates
 from model.drafting.corpus import Entry, entries, justifications
 from model.drafting.features import describe, summary
@@ -28,6 +28,8 @@ _TARGETS = (0.0, 0.35, 1.0)
 _UNLABELLED = 6
 """Candidates that nobody graded, taken from each graded article as faint examples of no reason."""
 _NETWORKS = 5
+_FITS_X = 150
+Progress = Callable[[list[Entry]], Iterable[Entry]]
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class Examples:
     length: Any
     rows: Floats
     words: Any
-    vectors: Floats
     nearness: Floats
+    states: Floats
 
     def take(self, chosen: Any) -> "Examples":
         return Examples(*(values[chosen] for values in vars(self).values()))
@@ -85,20 +87,22 @@ def public_wording(data: Path, corpus: list[Entry]) -> Floats:
     return np.asarray(fitted.coef_[0], np.float32)
 
 
-def examples(corpus: list[Entry], public: Floats, progress: Callable[[list[Entry]], Any] = iter) -> Examples:
+def examples(corpus: list[Entry], public: Floats, progress: Progress) -> Examples:
     graded, parts = grades(), []
     chosen = [entry for entry in corpus if entry.key in graded and entry.split != "test"]
     for number, entry in enumerate(progress(chosen)):
-        found, marks = candidates(entry.article), graded[entry.key]
-        others = sorted((i for i, c in enumerate(found) if c.key not in marks), key=lambda i: found[i].key)
+        article, found, marks = entry.article, candidates(entry.article), graded[entry.key]
         if not (indices := [i for i, c in enumerate(found) if c.key in marks]):
             continue
+        states = scrutiny.states(picker.against_claim(article, [found[index] for index in indices]))
+        others = sorted((i for i, c in enumerate(found) if c.key not in marks), key=lambda i: found[i].key)
         indices += others[:_UNLABELLED]
         picked = [found[index] for index in indices]
         words = _bag([candidate.text for candidate in picked])
-        rows = np.column_stack([describe(entry.article, found)[indices], words @ public])
+        rows = np.column_stack([describe(article, found)[indices], words @ public])
         facts = zip(*((number, marks.get(c.key, -1), len(c.text)) for c in picked), strict=True)
-        parts.append((*map(np.array, facts), rows, words, *picker.meaning(entry.article, picked)))
+        states = np.pad(states, ((0, len(picked) - len(states)), (0, 0)))
+        parts.append((*map(np.array, facts), rows, words, picker.nearness(article, picked), states))
     if len(parts) < 25:
         raise ModelError(f"Only {len(parts)} of the graded articles are in this data; training needs 25.")
     stack = (np.concatenate,) * 4 + (scipy.sparse.vstack, np.concatenate, np.concatenate)
@@ -109,9 +113,10 @@ def _linear(inputs: Any, known: Examples, strength: float) -> tuple[Floats, Floa
     """Ridge weights, and each row's score from a fit without its article, for the next model to learn from."""
     target = np.take(_TARGETS, np.maximum(known.grade, 0))
     scores = np.zeros(len(target), np.float32)
-    for inside, outside in GroupKFold(8).split(inputs, groups=known.article):
-        scores[outside] = inputs[outside] @ Ridge(strength).fit(inputs[inside], target[inside]).coef_
-    return Ridge(strength).fit(inputs, target).coef_.astype(np.float32), scores
+    for inside, outside in GroupKFold(6).split(inputs, groups=known.article):
+        scores[outside] = Ridge(strength).fit(inputs[inside], target[inside]).predict(inputs[outside])
+    whole = Ridge(strength).fit(inputs, target)
+    return whole.coef_.astype(np.float32), scores - whole.intercept_
 
 
 def _network(rows: Floats, known: Examples, name: str, seed: int) -> dict[str, Floats]:
@@ -146,52 +151,65 @@ def _network(rows: Floats, known: Examples, name: str, seed: int) -> dict[str, F
 
 def fit(known: Examples, public: Floats, seed: int) -> dict[str, Floats]:
     wording, wording_scores = _linear(known.words, known, 3)
-    sense, sense_scores = _linear(known.vectors, known, 3)
-    rows = np.column_stack([known.rows, wording_scores])
+    first = np.column_stack([known.rows, wording_scores])
+    second = np.column_stack([first, known.nearness])
+    graded = known.take(known.grade >= 0)
+    spread = graded.states[:, 3:].std(0)
+    close, close_scores = _linear(graded.states[:, 3:] / spread, graded, 5000)
+    third = picker.third_rows(second[known.grade >= 0], graded.states, close_scores)
     return {
         "wording": np.column_stack([public, wording]),
-        "sense": sense[:, None],
-        **_network(rows, known, "first", seed),
-        **_network(np.column_stack([rows, known.nearness, sense_scores]), known, "second", seed),
+        "close": close / spread,
+        **_network(first, known, "first", seed),
+        **_network(second, known, "second", seed),
+        **_network(third, graded, "third", seed),
     }
 
 
-def train(data: Path, out: Path, *, seed: int = 0, progress: Callable[[list[Entry]], Any] = iter) -> int:
+def _prepared(data: Path, progress: Progress) -> tuple[Examples, Floats]:
+    corpus = entries(data)
+    public = public_wording(data, corpus)
+    return examples(corpus, public, progress), public
+
+
+def train(data: Path, out: Path, *, seed: int = 0, progress: Progress = iter) -> int:
     """Write the weights, and return how many graded candidates they learned from."""
     from safetensors.numpy import save
 
-    corpus = entries(data)
-    public = public_wording(data, corpus)
-    known = examples(corpus, public, progress)
-    out.write_bytes(save(fit(known, public, seed)))
+    known, public = _prepared(data, progress)
+    out.write_bytes(save(fit(known, public, seed) | {"fingerprint": scrutiny.fingerprint()}))
     return int((known.grade >= 0).sum())
 
 
-def cross_validate(
-    known: Examples, public: Floats, *, seed: int = 0, longest: int = 150
-) -> dict[str, tuple[float, float]]:
+def evaluate(data: Path, *, seed: int = 0, progress: Progress = iter) -> dict[str, tuple[float, float]]:
+    return cross_validate(*_prepared(data, progress), seed=seed)
+
+
+def cross_validate(known: Examples, public: Floats, *, seed: int = 0) -> dict[str, tuple[float, float]]:
     """For each ranker, how often its first and its first three graded candidates hold a sendable one.
 
-    Five folds by article, over the articles with a sendable candidate of at most `longest` characters.
+    Five folds by article, over the articles that have a sendable candidate short enough for X.
     """
-    scores = {name: np.zeros(len(known.grade)) for name in ("shortlist model", "picker")}
+    scores = {name: np.zeros(len(known.grade)) for name in ("first", "second", "third")}
     for inside, outside in GroupKFold(5).split(known.rows, groups=known.article):
         weights, held = fit(known.take(inside), public, seed), known.take(outside)
-        rows = np.column_stack([held.rows, held.words @ weights["wording"][:, 1]])
-        scores["shortlist model"][outside] = picker.network(rows, weights, "first")
-        rows = np.column_stack([rows, held.nearness, held.vectors @ weights["sense"]])
-        scores["picker"][outside] = picker.network(rows, weights, "second")
-    baselines = {
+        first = np.column_stack([held.rows, held.words @ weights["wording"][:, 1]])
+        second = np.column_stack([first, held.nearness])
+        third = picker.third_rows(second, held.states, held.states[:, 3:] @ weights["close"])
+        for name, rows in zip(scores, (first, second, third), strict=True):
+            scores[name][outside] = picker.network(rows, weights, name)
+    rankers = {
         "chance": np.random.default_rng(seed).random(len(known.grade)),
         "nearest to the claim": known.nearness[:, 0],
+        **{f"{name} round": values for name, values in scores.items()},
     }
-    return {name: _hits(known, values, longest) for name, values in (baselines | scores).items()}
+    return {name: _hits(known, values) for name, values in rankers.items()}
 
 
-def _hits(known: Examples, scores: Any, longest: int) -> tuple[float, float]:
+def _hits(known: Examples, scores: Any) -> tuple[float, float]:
     hits = []
     for number in np.unique(known.article):
-        mine = (known.article == number) & (known.grade >= 0) & (known.length <= longest)
+        mine = (known.article == number) & (known.grade >= 0) & (known.length <= _FITS_X)
         if (good := known.grade[mine][np.argsort(-scores[mine])] == 2).any():
             hits.append((good[0], good[:3].any()))
     first, three = np.mean(hits, axis=0)

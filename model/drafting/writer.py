@@ -6,9 +6,8 @@ from itertools import product
 
 from model.defuse import defuse
 from model.drafting import frames
-from model.drafting.choice import Reason
+from model.drafting.choice import Reason, vetted
 from model.drafting.frames import Frame
-from model.drafting.grammar import as_sentence
 from model.errors import ModelError
 from model.fcrg.wording import Wording
 from model.reading import tidy
@@ -22,7 +21,15 @@ _PER_FRAME_COST = 1.5
 _UNNAMED = 6.0
 _SECOND_REASON = 0.3
 """A second sentence is added only when the picker is at least this sure of it."""
-_MOST_VETOED = 5
+
+
+def signed(voice: Voice, *parts: str) -> str:
+    """The parts of a draft as one line, inside the desk's fixed wording."""
+    return squeeze(" ".join([voice.opener, *parts, voice.sign_off, voice.disclosure]))
+
+
+def _stopped(frame: str) -> str:
+    return frame if frame.endswith((".", '?"', '."')) else frame + "."
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Writer:
 
     def drafts(self, reasons: Sequence[Reason], wordings: Sequence[Wording], count: int) -> list[Draft]:
         found: list[Draft] = []
-        left, spare = list(reasons), list(wordings)
+        left, spare = vetted(self.article, self._promising(reasons, wordings)), list(wordings)
         while len(found) < count and (choice := self._best(left, spare or wordings, len(found))):
             reason, draft = choice
             left = [other for other in left if not other.repeats(reason)]
@@ -52,16 +59,16 @@ class Writer:
     def _best(
         self, reasons: list[Reason], wordings: Sequence[Wording], turn: int
     ) -> tuple[Reason, Draft] | None:
-        options = []
-        for reason in reasons:
-            if options and reason.score < max(option[0] for option in options) - 1.5:
-                break
-            if built := self.around(reason, wordings, turn):
-                options.append((reason.score - built[0], reason, built[1]))
-        for _, reason, draft in sorted(options, key=lambda option: -option[0])[:_MOST_VETOED]:
-            if not reason.opposes(self.article):
-                return reason, draft
-        return None
+        built = [(reason, self.around(reason, wordings, turn)) for reason in reasons]
+        options = [(reason.score - result[0], reason, result[1]) for reason, result in built if result]
+        return max(options, key=lambda option: option[0])[1:] if options else None
+
+    def _promising(self, reasons: Sequence[Reason], wordings: Sequence[Wording]) -> list[Reason]:
+        """The reasons that fit, by their score less the cost of making room."""
+        shortest = sorted(wordings, key=lambda wording: len(wording.lead))[:1]
+        built = [(reason, self.around(reason, shortest)) for reason in reasons]
+        options = [(reason.score - result[0], reason) for reason, result in built if result]
+        return [reason for _, reason in sorted(options, key=lambda option: -option[0])]
 
     def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> Draft:
         """The draft with a second sentence of reason, where there is room and a good one."""
@@ -72,7 +79,7 @@ class Writer:
                 continue
             both = f"{draft.reason} {second.wording(self.article, f'{self.post} {draft.text}')}"
             text = draft.text.replace(draft.reason, both, 1)
-            if len(both) <= 300 and self.fits(text) and not second.opposes(self.article):
+            if len(both) <= 300 and self.fits(text):
                 return Draft(text=text, origin="fcrg", reason=both)
         return draft
 
@@ -89,15 +96,17 @@ class Writer:
             for (frame, text), (cost, wording) in product(self._frames(reason, turn), leads)
         ]
         for cost, wording, frame, text in sorted(options, key=lambda option: option[0]):
-            for draft in self._layouts(wording, frame, text):
-                if self.fits(draft):
-                    return cost, Draft(text=draft, origin="fcrg", reason=text, bare=not text)
+            layouts = self._layouts(wording, frame, text)
+            if self.fits(layouts[-1]):
+                return cost, Draft(
+                    text=next(filter(self.fits, layouts)), origin="fcrg", reason=text, bare=not text
+                )
         return None
 
     def _frames(self, reason: Reason | None, turn: int) -> Iterator[tuple[Frame, str]]:
         """Each frame that suits the post, with the reason as it reads beside that frame."""
         post = prose(self.post)
-        named = frames.named_frames(self.article)
+        named = list(frames.named_frames(self.article))
         if self.stance is Stance.ASSERTS:
             text = reason.wording(self.article, post) if reason else ""
             again = bool(self.article.publisher) and text.startswith(frames.publisher(self.article) + " ")
@@ -111,18 +120,13 @@ class Writer:
         for frame in named:
             yield frame, reason.wording(self.article, f"{post} {frame.text}") if reason else ""
 
-    def _layouts(self, wording: Wording | None, frame: Frame, reason: str) -> Iterator[str]:
+    def _layouts(self, wording: Wording | None, frame: Frame, reason: str) -> list[str]:
+        """The draft with FCRG's words before the link where they suit, then its shortest form."""
         lead, url = wording.lead if wording else "", frames.link(self.article)
         if not frame.names_claim or not reason:
-            yield self._signed(lead, reason, f"{frame.text}: {url}" if url else as_sentence(frame.text))
-            return
-        if wording and url:
-            yield self._signed(lead, as_sentence(frame.text), reason, wording.link, url)
-        yield self._signed(lead, as_sentence(frame.text), reason, url)
-
-    def _signed(self, *parts: str) -> str:
-        voice = self.voice
-        return squeeze(" ".join([voice.opener, *parts, voice.sign_off, voice.disclosure]))
+            return [signed(self.voice, lead, reason, f"{frame.text}: {url}" if url else _stopped(frame.text))]
+        endings = [f"{wording.link} {url}", url] if wording and url else [url]
+        return [signed(self.voice, lead, _stopped(frame.text), reason, ending) for ending in endings]
 
     def headline_only(self) -> Draft:
         """The article's own title and link, with no English wording."""
@@ -131,8 +135,8 @@ class Writer:
         # Part of a headline can say the opposite of the whole, so one that doesn't fit is left out.
         heads = [f"{who}: {title}"] * bool(who and title) + [title] * bool(title) + [who, ""] * bool(url)
         for head in heads:
-            if self.fits(text := self._signed(head, url)):
+            if self.fits(text := signed(self.voice, head, url)):
                 return Draft(text=text, origin="fcrg", bare=True)
         raise ModelError(
-            "No draft fits. Shorten the opener, sign-off or disclosure under [drafting] in config.toml."
+            "No draft fits. Shorten the opener, sign-off or disclosure under [voice] in config.toml."
         )
