@@ -17,7 +17,7 @@ _LABELS = {
 _LABELLED = re.compile(
     r"(?:[-•*] )?(?:(?:the|our|[\w.]+['’]s) )?(?:"
     + "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
-    + r")(?: ?#?\d\d?)?(?:\s*[:：|]\s*|\s+[-–—]\s+|\.?$)(?P<rest>.*)",
+    + r")(?: ?#?\d\d?)?(?:\s*[:：|]\s*|\s+[-–—]\s+(?-i:(?![a-z]))|\.?$)(?P<rest>.*)",
     re.IGNORECASE,
 )
 _RULING = re.compile(r"our (?:ruling|rating|verdict)\W*$", re.IGNORECASE)

@@ -51,6 +51,12 @@ def test_the_claim_and_rating_are_read_in_each_form(html):
     assert rated(html) == [(CLAIM, "False", "false")]
 
 
+def test_prose_that_starts_like_a_label_is_no_claim():
+    assert rated(page(story=["The claim — an old joke — spread again in March.", *STORY])) == [
+        ("", "", "unrated")
+    ]
+
+
 def test_several_claims_stay_apart():
     expected = [(CLAIM, "False", "false"), ("Port Elm has a council.", "True", "true")]
     assert rated(page(review(), review("Port Elm has a council.", "True"))) == expected
