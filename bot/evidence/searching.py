@@ -118,3 +118,16 @@ def found_earlier(desk: Desk, claim: str) -> tuple[list[Evidence], list[str]]:
         f"{name}: {searched[name].problem}" for name in names if name in searched and searched[name].problem
     ]
     return [as_evidence(page) for page in pages], failed
+
+
+def probe(desk: Desk) -> dict[str, str]:
+    """For each configured source, what went wrong in a harmless search; empty where it answered."""
+    problems = {}
+    for name in desk.settings.evidence.sources:
+        try:
+            client = Client(desk.settings, time.monotonic() + desk.settings.evidence.deadline_seconds)
+            next(SOURCES[name](client, "climate change"), None)
+            problems[name] = ""
+        except FetchError as error:
+            problems[name] = str(error)
+    return problems
