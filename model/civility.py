@@ -46,13 +46,18 @@ _LABEL = (
     r"|worthless|useless|ugly|illiterate|lying|dense|thick|brainwashed|naive|uneducated|ridiculous"
     r"|hopeless)s?"
 )
-_SCORN = _any_of(
+_ATTACK = _any_of(
     rf"(?:you|u) (?:absolute |utter |little |total |complete )?{_LABEL}(?=[.,!?]|$)",
     rf"(?:you(?:'re| are| look| sound| must be)|youre|ur|u r|are you|stop being|don't be)"
     r"(?: (?:such|just|so|an?|all|really|that|too|like|being|total|complete|absolute|utter|big|little))*"
     rf" {_LABEL}",
+    r"go to hell|screw you|you suck|kill yourself|hope you (?:die|rot|burn)|watch your back",
+    r"(?:i|we)(?:'ll| will|'m going to|'re going to| am going to) (?:kill|hurt|shoot|hang|rape) you",
+    r"you (?:should|deserve to) (?:die|hang|be (?:shot|hanged|hung|killed|raped))|know where you live",
+)
+_SCORN = _any_of(
     r"(?:stop|quit) (?:lying|spreading (?:\w+ )?lies|embarrassing yourself)|you lie(?=d|\W*$)d?",
-    r"shut up|shame on you|ashamed of yourself|go to hell|screw you|you suck|kill yourself|hope you die",
+    r"shut up|shame on you|ashamed of yourself",
     r"educate yourself|get a (?:life|clue|grip|brain)|(?:use|using) your brain|half a brain|brain cells? to",
     r"and you know it|people like you|embarrassing for you|how can you be so|anyone who (?:believes"
     r"|falls for)",
@@ -107,6 +112,12 @@ def _own_sentences(text: str) -> Iterator[str]:
 
 
 def is_insulting(text: str) -> bool:
+    """Abuse, or mere scorn such as "do your research". No draft may hold either."""
+    return is_abusive(text) or any(map(_SCORN.search, _own_sentences(normal(text))))
+
+
+def is_abusive(text: str) -> bool:
+    """Swearing, slurs, name-calling or threats: what a member may rather not read."""
     text = normal(text)
     if _OBSCENE.search(text):
         return True
@@ -119,6 +130,6 @@ def is_insulting(text: str) -> bool:
     ):
         return True
     return any(
-        _NAME_CALLING.search(sentence) or _SCORN.search(sentence) or _offence(sentence) > 0.7
+        _NAME_CALLING.search(sentence) or _ATTACK.search(sentence) or _offence(sentence) > 0.7
         for sentence in _own_sentences(text)
     )

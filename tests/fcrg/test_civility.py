@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from model.civility import is_insulting
+from model.civility import is_abusive, is_insulting
 
 
 @pytest.mark.parametrize(
@@ -46,6 +46,13 @@ def test_insults_scorn_and_swearing_are_caught(text):
 )
 def test_sober_prose_about_hard_subjects_passes(text):
     assert not is_insulting(text)
+
+
+def test_scorn_is_barred_from_drafts_but_is_not_abuse():
+    for text in ("Wake up people. The tap water is poisoned.", "Do your own research!"):
+        assert is_insulting(text) and not is_abusive(text)
+    for text in ("You are a traitor.", "We know where you live.", "Wake up, morons."):
+        assert is_insulting(text) and is_abusive(text)
 
 
 def test_training_weighs_abuse_and_never_its_target(cli, tmp_path):
