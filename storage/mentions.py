@@ -1,9 +1,9 @@
 """What polling remembers: the posts it has dealt with, who asked to be left alone, and answers to replies."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 
-from sqlalchemy import Boolean, Column, Connection, ForeignKey, Table, select
+from sqlalchemy import Boolean, Column, Connection, ForeignKey, Table, exc, select
 
 from storage import cases, posts
 from storage.records import Case, State, StoredPost
@@ -31,6 +31,18 @@ answers = Table(
     Column("post_id", ForeignKey("posts.id"), primary_key=True),
     Column("case_id", ForeignKey("cases.id"), nullable=False, index=True),
 )
+
+
+def attempt(db: Connection, step: Callable[[], None]) -> Exception | None:
+    """Run a step, undoing only its own writes if it fails, and give its error. A fault of the store is raised."""
+    try:
+        with db.begin_nested():
+            step()
+    except Exception as error:
+        if isinstance(error, exc.DBAPIError) and not isinstance(error, exc.DataError | exc.IntegrityError):
+            raise
+        return error
+    return None
 
 
 def already_handled(db: Connection, platform: str, post_ids: Collection[str]) -> set[str]:

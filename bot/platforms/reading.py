@@ -10,7 +10,7 @@ from storage.records import Post
 
 log = logging.getLogger(__name__)
 
-MALFORMED = (AttributeError, KeyError, IndexError, TypeError, ValueError)
+MALFORMED = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
 """What reading an answer of the wrong shape raises."""
 
 _NOBOT = re.compile(r"[#＃]nobots?\b", re.IGNORECASE)

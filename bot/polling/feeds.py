@@ -1,10 +1,12 @@
 """Following a platform's two feeds. Each page is stored in one transaction with its cursor."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from bot.desk import Desk
 from bot.notices import tell_all
@@ -15,6 +17,8 @@ from bot.platforms.protocol import TITLES, Page, Platform
 from bot.polling.sorting import Sorter, needs_subject, version_id
 from storage import audit, cursors, members, mentions
 from storage.records import Post
+
+log = logging.getLogger(__name__)
 
 FIRST_START_REACH = timedelta(hours=1)
 """Enough for the mention with which someone tries out a new account, and no old history."""
@@ -79,13 +83,15 @@ def _store(desk: Desk, platform: Platform, key: str, cursor: str | None, page: P
     with desk.store.write() as db:
         if cursors.get(db, key) != cursor:
             return False
-        sorter = Sorter(db, desk, me)
+        sorter, warnings = Sorter(db, desk, me), [page.warning]
         for post in page.posts:
-            sorter.take(post, subjects.get(post.platform_id))
-        if page.warning:
-            audit.add(db, desk.now(), "missed posts", detail=page.warning)
-            add_note(db, desk, page.warning)
-            tell_all(db, desk, page.warning)
+            if error := mentions.attempt(db, partial(sorter.take, post, subjects.get(post.platform_id))):
+                log.error("Skipped post %s.", post.platform_id, exc_info=error)
+                warnings.append(f"A post by @{post.author_handle} couldn't be stored. {post.url}".strip())
+        if warning := " ".join(filter(None, warnings)):
+            audit.add(db, desk.now(), "missed posts", detail=warning)
+            add_note(db, desk, warning)
+            tell_all(db, desk, warning)
         cursors.put(db, key, page.cursor)
         cursors.remove(db, f"{key} stuck")
     return True

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.desk import Desk
 from bot.posting import switch
+from bot.posting.route import route_for
 from bot.workflow.view import View
 from model.text import prose
 from storage import replies
@@ -76,6 +77,8 @@ def approval_warnings(db: Connection, desk: Desk, seen: View) -> list[str]:
     warnings = _repeats(seen, _recent(db, desk, seen))
     if cap := reached_cap(db, desk, seen):
         warnings.append(f"{cap.reason} until {cap.until:%Y-%m-%d %H:%M} UTC.")
+    if seen.case.first_attempt_at and route_for(db, desk, seen).how == "hand":
+        warnings.append("The bot may have sent a reply earlier. Look under the post before you post by hand.")
     if seen.target.platform != "paste":
         if pause := switch.paused(db):
             warnings.append(pause)

@@ -61,3 +61,11 @@ def test_debug_logs_hold_no_key_and_no_dm(on_x, caplog):
     on_x.poll()
     assert caplog.text
     assert "made-up" not in caplog.text and "secret question" not in caplog.text
+
+
+def test_a_dead_feed_and_a_dead_evidence_source_are_each_named(make_desk, mastodon):
+    nowhere = f"{mastodon.url}/nothing"
+    desk = make_desk(articles={"feeds": [nowhere]}, evidence={"sources": ["searxng"], "searxng_url": nowhere})
+    errors = {item.name: item.detail for item in examine(desk, models=False) if item.status == "error"}
+    assert list(errors) == ["sources", "evidence searxng"]
+    assert "404" in errors["sources"]

@@ -189,6 +189,15 @@ def test_a_parent_that_the_server_always_fails_on_cannot_jam_polling(on_mastodon
     assert len(on_mastodon.cases()) == 2
 
 
+def test_a_mention_that_cannot_be_stored_is_reported_and_holds_up_no_other(scene):
+    scene.server.spec = None
+    odd = scene.server.post("ben", "@factbot ferry?", likes=10**30)
+    scene.server.post("cy", "@factbot bus?")
+    scene.poll()
+    assert [seen.target.author_handle for seen in scene.cases()] == ["cy"]
+    assert odd.url in notes(scene)
+
+
 @pytest.mark.parametrize(("status", "words"), [(401, "credentials"), (503, "fault"), ("garbled", "readable")])
 def test_a_failed_poll_says_why_and_loses_nothing(scene, status, words):
     scene.server.post("ben", "@factbot is the ferry banned?")
