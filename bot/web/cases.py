@@ -9,7 +9,7 @@ from bot.pipeline import voice
 from bot.posting.guard import approval_warnings
 from bot.posting.route import LIVE_MENTION, route_for
 from bot.web.context import Reply, desk, field, number, unchanged
-from bot.web.display import stamp
+from bot.web.display import fingerprint, stamp
 from bot.workflow.drafting import request_for
 from bot.workflow.states import ACTIVE, load
 from bot.workflow.view import View, view
@@ -67,7 +67,8 @@ def show(case_id: int, error: str = "") -> Reply:
     with desk().store.read() as db:
         case = load(db, case_id)
         history = list(audit.entries(db, case_id=case_id, limit=_HISTORY))
-        current = stamp(case, history[:1], replies.get(db, case_id))
+        content = fingerprint(case, replies.get(db, case_id))
+        current = stamp(content, history[:1])
         if same := unchanged(current):
             return same
         seen = view(db, case_id)
@@ -92,6 +93,7 @@ def show(case_id: int, error: str = "") -> Reply:
         "case.html",
         **facts,
         stamp=current,
+        content=content,
         seen=seen,
         case=case,
         route=route,

@@ -60,8 +60,8 @@ def host(url: str | None) -> str:
     return (urlsplit(web_link(url)).hostname or "").removeprefix("www.")
 
 
-def without_links(text: str) -> str:
-    return URL.sub("", text).rstrip(" :") or text
+def with_short_links(text: str) -> str:
+    return URL.sub(lambda link: f"{host(link[0])}/…", text)
 
 
 def day(value: date | str | None) -> str:
@@ -86,10 +86,13 @@ def is_abusive(text: str) -> bool:
     return is_insulting(text)
 
 
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
 def stamp(*parts: object) -> str:
     """Stands for what a page shows. It changes each minute too, since ages are shown."""
-    minute = int(desk().now().timestamp() // 60)
-    return hashlib.sha256(ascii((parts, problems(), minute)).encode()).hexdigest()[:16]
+    return fingerprint(parts, problems(), desk().now().timestamp() // 60)
 
 
 def here(**changes: object) -> str:
@@ -114,7 +117,7 @@ def _frame() -> dict[str, Any]:
 
 
 def register(app: Flask, static_version: str) -> None:
-    for function in (web_link, host, without_links, day, ago, plural, duration):
+    for function in (web_link, host, with_short_links, day, ago, plural, duration):
         app.add_template_filter(function)
     app.add_template_test(is_abusive, "abusive")
     app.context_processor(_frame)

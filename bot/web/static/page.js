@@ -132,9 +132,9 @@ document.addEventListener("submit", (event) => {
 // What is being reviewed, typed or chosen is never swapped for something else.
 function takeNews(next, { isWanted = false } = {}) {
   const shown = $("#case")?.dataset, latest = $("#case", next)?.dataset;
-  const isBusy = typedFields().length || $("dialog[open], [name=claim_id]:checked");
+  const isBusy = typedFields().length || $("dialog[open], [name=claim_id]:checked, #unsaved");
   const hasMoved = shown?.revision !== latest?.revision;
-  if (shown && shown.state !== "review" && (!isBusy || isWanted)) {
+  if (shown && shown.state !== "review" && shown.content !== latest.content && (!isBusy || isWanted)) {
     return show(next, location.href, { keep: typedFields(), isNews: true });
   }
   if (hasMoved) {
