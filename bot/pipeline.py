@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from bot.desk import Desk
 from bot.errors import EXPECTED
+from bot.platforms.notes import add_note
 from model.records import Assessment, Check, Draft, FactCheck, Voice
 
 log = logging.getLogger(__name__)
@@ -61,6 +63,34 @@ def check(desk: Desk, request: Request, texts: Sequence[str]) -> list[Check]:
     )
 
 
+def _llm_drafts(desk: Desk, request: Request, fits: Callable[[str], bool]) -> list[Draft]:
+    from bot.llm import llm_drafts
+
+    try:
+        return llm_drafts(
+            desk.settings.llm,
+            request.post or "",
+            request.article,
+            public=request.public,
+            fits=fits,
+            asked=request.asked,
+            voice=voice(desk),
+        )
+    except EXPECTED as error:
+        log.warning("%s", error)
+        with desk.store.write() as db:
+            add_note(db, desk, str(error), lasts=timedelta(hours=1))
+        return []
+
+
+def _rank(result: Checked) -> int:
+    """A member has vouched for the facts of an earlier reply, so it leads unless it doesn't suit this post."""
+    vouched = result.draft.origin == "desk" and all(
+        finding.kind == "unbacked" for finding in result.check.findings
+    )
+    return 0 if vouched else _RANK[result.check.status]
+
+
 def draft(
     desk: Desk, request: Request, fits: Callable[[str], bool], *, earlier: str | None = None
 ) -> list[Checked]:
@@ -71,9 +101,10 @@ def draft(
     drafts = write_drafts(
         post, request.article, fits=fits, asked=request.asked, voice=voice(desk), count=DRAFTS
     )
+    drafts += _llm_drafts(desk, request, fits)
     if earlier and fits(earlier):
         drafts = [Draft(text=earlier, origin="desk"), *(item for item in drafts if item.text != earlier)]
     results = map(Checked, drafts, check(desk, request, [item.text for item in drafts]))
-    ranked = sorted(results, key=lambda result: _RANK[result.check.status])
+    ranked = sorted(results, key=_rank)
     # Contradicted drafts are shown only when there is nothing else, so that their findings explain why.
     return [result for result in ranked if result.check.status != "contradicted"] or ranked

@@ -18,6 +18,8 @@ from bot.desk import STORE_NAME, open_desk
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.settings.load_profile("quick")
 
+pytest_plugins = ["tests.quick"]
+
 POSTGRESQL = os.environ.get("TEST_POSTGRESQL_URL")
 """A server on which tests may create databases. With `--postgresql`, every desk is kept there."""
 

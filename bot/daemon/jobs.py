@@ -11,6 +11,7 @@ from bot.followup import recheck_answered
 from bot.outbox import deliver
 from bot.platforms.accounts import configured
 from bot.polling import poll
+from bot.posting import switch
 from bot.posting.send import post_due
 from bot.posting.settle import settle_unknown
 from bot.workflow import decisions, drafting
@@ -46,7 +47,8 @@ def all_jobs(desk: Desk, *, stopping: Callable[[], bool] = lambda: False) -> lis
     def post() -> None:
         with desk.store.read() as db:
             approved = [replies.get(db, case.id) for case in cases.due(db, State.APPROVED, desk.now())]
-        if any(reply and reply.send_after <= desk.now() for reply in approved):
+            paused = switch.paused(db)
+        if not paused and any(reply and reply.send_after <= desk.now() for reply in approved):
             # An undo, a pause or a stop that was sent inside the window must be read before anything goes out.
             for job in (*polls, commands):
                 run_job(desk, job, wait=True)

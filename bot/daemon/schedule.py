@@ -10,6 +10,7 @@ from bot.daemon.jobs import all_jobs
 from bot.daemon.runner import Job, register, run_job
 from bot.desk import Desk
 from bot.errors import EXPECTED
+from bot.workflow.changes import note_route_settings
 from bot.workflow.drafting import DAEMON_LOCK
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,7 @@ def run_once(desk: Desk) -> bool:
     """Run every job once, and say whether all are free of faults."""
     jobs = all_jobs(desk)
     register(desk, jobs)
+    note_route_settings(desk)
     outcomes = [run_job(desk, job, wait=True) for job in jobs]
     return all(outcomes)
 
@@ -36,6 +38,7 @@ def run_forever(desk: Desk, on_ready: Callable[[Desk], None]) -> None:
     desk.settings = desk.settings.model_copy(update={"web": web})
     jobs = all_jobs(desk, stopping=stop.is_set)
     register(desk, jobs)
+    note_route_settings(desk)
 
     def run(job: Job) -> None:
         try:

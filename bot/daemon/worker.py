@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 SHARED_JOBS = ("sources", "refetch", "embed", "reassess")
 """Scheduled jobs that a worker takes when they are due. Polling, commands and posting stay with the daemon."""
-_OFFERED = 200
+_OFFERED = 50
 
 
 def build_app(desk: Desk) -> "App":
@@ -41,12 +41,12 @@ def build_app(desk: Desk) -> "App":
     def scheduled(name: str) -> None:
         run_job(desk, shared[name])
 
+    # It ranks below the work itself, so that offering never crowds out doing.
     @app.periodic(cron="* * * * * */2")
-    @app.task(name="offer", queueing_lock="offer", priority=1)
+    @app.task(name="offer", queueing_lock="offer", priority=-1)
     def offer(timestamp: int) -> None:
-        for case_id in drafting.pending(desk, _OFFERED):
-            with suppress(AlreadyEnqueued):
-                advance.configure(queueing_lock=f"case {case_id}").defer(case_id=case_id)
+        if waiting := drafting.pending(desk, _OFFERED):
+            advance.batch_defer(*({"case_id": case_id} for case_id in waiting))
         with desk.store.read() as db:
             finished = {job.name: job.finished_at for job in jobs.all_jobs(db)}
         for name, job in shared.items():

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 
 from bot import health
 from bot.backup import restored_at
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 _QUOTED = 220
 _LISTED = 8
 _ATTEMPTS = 3
+_CLOCK_SKEW = timedelta(seconds=5)
 HELP = "\n".join(["Commands:", *USAGE.values(), "Or answer a post with my handle and an article's link."])
 
 
@@ -198,9 +200,12 @@ class _Conversation:
         return Answer("\n\n".join(filter(None, lines)))
 
     def _approve(self, case_id: int, command: Command) -> Answer:
+        # A view that arrived after the member wrote is not what they approved.
+        received = self.message.received_at
+        written = min(received, (self.message.sent_at or received) + _CLOCK_SKEW)
         with self.desk.store.read() as db:
             case = view(db, case_id, State.REVIEW).case
-            shown = messages.last_showing(db, self.member.id, case_id, self.message.received_at)
+            shown = messages.last_showing(db, self.member.id, case_id, written)
         if shown is None:
             return Answer("Nothing was approved: read the case first, then approve again.", show=case_id)
         if shown.shown_revision != case.revision:

@@ -70,6 +70,8 @@ def parse(message: str) -> Command | None:
         return _with_text(verb, body[first.end() :])
     urls = tuple(URL.findall(body))
     rest = unicodedata.normalize("NFKC", URL.sub(" ", _TRAILING.sub("", body))).lower()
+    # "1, 2" may mean two cases, so numbers that punctuation joins are left as one word that nothing accepts.
+    rest = re.sub(r"(?<=[0-9])\s*(?:[,.;/]|and\b)\s*#?(?=[0-9])", "&", rest)
     words = re.findall(r"[0-9]+|[^\s0-9]+", _NOISE.sub(" ", rest))
     verbs = [word for word in words if word in USAGE]
     if not words and len(urls) == 2:

@@ -68,8 +68,17 @@ POSTGRESQL = [
         FOR EACH ROW EXECUTE FUNCTION index_article()""",
 ]
 
+_FILL_SQLITE = [
+    """INSERT INTO claim_index (rowid, claim, title)
+        SELECT claims.id, claims.text, title FROM claims JOIN articles ON articles.id = article_id""",
+    "INSERT INTO article_index (article_index) VALUES ('rebuild')",
+]
+_FILL_POSTGRESQL = ["UPDATE claims SET text = text", "UPDATE articles SET text = text"]
+
 
 def upgrade() -> None:
     db = op.get_bind()
     for statement in SQLITE if db.dialect.name == "sqlite" else POSTGRESQL:
+        db.exec_driver_sql(statement)
+    for statement in _FILL_SQLITE if db.dialect.name == "sqlite" else _FILL_POSTGRESQL:
         db.exec_driver_sql(statement)

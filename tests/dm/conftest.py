@@ -1,0 +1,1 @@
+from tests.fakes.fixtures import mastodon, x  # noqa: F401
