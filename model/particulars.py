@@ -258,7 +258,9 @@ def has_name(word: str, text: str) -> bool:
         return True
     if any(word.startswith(short.lower()) for short in re.findall(r"(?<=, )([A-Z][a-z]{2,4})\.", text)):
         return True
-    runs = re.findall(r"[A-Z][a-z]+(?: (?:of |and |for |the )*[A-Z][a-z]+)+", text)
+    runs = re.findall(
+        r"[A-Z][a-z]+(?: (?:of |and |for |the )*[A-Z][a-z]+)+", re.sub(r"\b([A-Z])\. ", r"\1x ", text)
+    )
     spelled = (
         re.sub(r"\B\w| ", "", form).lower() for run in runs for form in (run, re.sub(r"\b[a-z]+", "", run))
     )

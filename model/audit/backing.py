@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from model import pretrained
 from model.audit.courtesy import CONNECTIVES
-from model.audit.details import differences, not_in_article
+from model.audit.details import differences, is_near_copy, not_in_article
 from model.audit.hearsay import asserted, echoes, repeated
 from model.audit.passages import Passage, Source, in_order, with_publisher
 from model.audit.statements import CLAIM, publisher_of
 from model.audit.verdicts import rating_line
-from model.particulars import NEGATION, fold, is_negated, plain, proper_names, share, stems, words
+from model.particulars import NEGATION, fold, has_name, is_negated, plain, proper_names, share, stems, words
 from model.records import Backing, Finding, Verdict
 from model.stance import statement
 from model.text import sentences
@@ -34,6 +34,7 @@ _TRAVELS = re.compile(
     r"|date[sd]"
     r"|link|creat|viral|view|promot|around|publish|attribut|surfac|cite)"
 )
+_PRONOUN = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Tt]hey)\b")
 _JOINTS = re.compile(r";\s+|:\s+|\s-+\s|,? (?:but|although|though|whereas) |, (?:and|while|yet|so) ")
 
 
@@ -58,7 +59,11 @@ def odds(premise: str, hypothesis: str) -> Odds:
 def reports(fact: str) -> bool:
     """Whether a statement only says that someone made a claim."""
     said = _REPORTS.match(fact)
-    return bool(said and (proper_names(said["who"]) or _ABOUT_RUMOUR.search(said["who"].lower())))
+    return bool(
+        said
+        and not re.search(r";|, (?:and|but) ", fact)
+        and (proper_names(said["who"]) or _ABOUT_RUMOUR.search(said["who"].lower()))
+    )
 
 
 def back(fact: str, sentence: str, source: Source) -> Backing | Finding:
@@ -70,7 +75,7 @@ def back(fact: str, sentence: str, source: Source) -> Backing | Finding:
         return myth
     result = _entailed(fact, sentence, source)
     parts = list(_JOINTS.split(re.sub(r"^(?:While|Although|Though) ([^,]+), ", r"\1; ", fact)))
-    if isinstance(result, Finding) and len(parts) > 1 and all(len(words(part)) > 2 for part in parts):
+    if isinstance(result, Finding) and len(parts) > 1 and all(map(_stands_alone, parts)):
         # Each clause may rest on another part of the article.
         backed = []
         for part in parts:
@@ -149,9 +154,10 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
             sentence=sentence,
             passage=shown,
         )
-        if absent:
-            return failure
-    if denied := _denies_claim(fact, source):
+        # More passages would only blur an edit to the article's own sentence.
+        if absent or (is_near_copy(fact, chosen[0].premise) and (difference or found.entailed < 0.3)):
+            break
+    if not absent and (denied := _denies_claim(fact, source)):
         return Backing(sentence=sentence, passage=denied)
     for passage in source.closest(fact, with_myth=True)[:2]:
         about_claim = share(stems(statement(source.article)), stems(fact)) >= 0.3
@@ -164,7 +170,8 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
 def _is_about_origin(fact: str) -> bool:
     """Whether a statement tells how the rumour travelled, as in "The story began on YouTube"."""
     opening = " ".join(words(fact)[:9])
-    return bool(_ABOUT_RUMOUR.search(" ".join(words(fact)[:4])) and _TRAVELS.search(opening))
+    about = _ABOUT_RUMOUR.search(" ".join(words(fact)[:4])) and _TRAVELS.search(opening)
+    return bool(about) and not _JOINTS.search(fact)
 
 
 def _hearsay(fact: str, chosen: list[Passage], source: Source) -> str:
@@ -217,13 +224,18 @@ def is_rated_claim(given: str, source: Source) -> bool:
         whole = " ".join(words(text))
         if said in whole and len(said) >= 0.6 * len(whole) and is_negated(given) == is_negated(text):
             return True
-    if any(not_in_article(given, source.text)):
+    named, claimed = (stems(" ".join(proper_names(text))) for text in (given, f"{claim}. {article.claim}"))
+    if any(not_in_article(given, source.text)) or (claim and is_negated(given) != is_negated(claim)):
+        return False
+    if named and claimed and not any(has_name(name, claim) for name in named) and not _PRONOUN.search(claim):
         return False
     wordings = [claim] if share(stems(given), stems(claim)) >= 0.3 else []
     # The claim field is often a bare quotation. The article's report of it names the people.
     for passage in source.closest(given, with_myth=True)[:3]:
         reported = passage.myth or repeated(passage.text)
-        if reported and (passage.position < 6 or share(stems(claim), stems(passage.text)) >= 0.5):
+        if reported and (
+            (passage.position < 6 and not article.claim) or share(stems(claim), stems(passage.text)) >= 0.5
+        ):
             wordings.append(passage.text)
     return any(
         odds(text, given).entailed >= BACKED and not any(differences(given, [text]))
@@ -245,3 +257,11 @@ def is_sound_cut(part: str, whole: list[str], source: Source) -> bool:
 def _signs(text: str) -> list[str]:
     """The marks that change a sentence's meaning, which comparing words alone would miss."""
     return re.findall(r"[$£€%?]|(?<!\w)-(?=\d)", plain(text))
+
+
+def _stands_alone(clause: str) -> bool:
+    """False for a clause such as "and Germany already does", which means nothing without the one before."""
+    elliptical = re.search(
+        r"\b(?:do(?:es)?|did|is|are|was|were|ha[sd]|have|will|too)(?: not)?\W*$", fold(clause)
+    )
+    return len(words(clause)) > 2 and not elliptical

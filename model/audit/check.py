@@ -117,7 +117,12 @@ def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
     if said.rated and not is_rated_claim(said.rated, source):
         # The sentence may be the article's own word on some other claim.
         result = back(sentence, sentence, source)
-        if isinstance(result, Backing) and not any(stated.as_rating for stated in said.verdicts):
+        close = isinstance(result, Backing) and share(stems(sentence), stems(result.passage)) >= 0.8
+        if (
+            isinstance(result, Backing)
+            and close
+            and stems(result.passage) & stems(said.verdicts[0].words if said.verdicts else sentence)
+        ):
             audit.backing.append(result)
             return
         message = "This isn't the claim that the article rated."

@@ -6,7 +6,7 @@ The word lists are closed and model-written. A clause with any other word is che
 import re
 from collections.abc import Sequence
 
-from model.particulars import stems, word_set
+from model.particulars import ordinary_words, stems, word_set
 
 CONNECTIVES = word_set(
     """actually however but and so also still yet though well now then plus fact in reality truth short for
@@ -27,7 +27,7 @@ AROUND_VERDICT = CONNECTIVES - word_set("no nope") | word_set(
     judged found finds find says said say concluded concludes conclusion according per by from at on with
     about into checked checks check checking checker checkers publisher looked looks look seems appears
     turned investigated reviewed examined facts evidence data records there here both sounds like way behind
-    up why thoroughly information info officially independent after piece talking assessment t considers
+    up why thoroughly information info officially independent after piece talking assessment t considers please
     started began originated could can able unable"""
 )
 _ANCHORS = word_set(
@@ -52,7 +52,7 @@ _COURTESY = (
         lot lots plenty few extra further additional related relevant whole complete entire latest recent
         original below above attached following follow write writeup report reporting review investigation
         research findings finding rundown lowdown deep dive dug dig digging lays laid breaks broke down
-        walks through goes over covers cover adding add added clarify clarifies clears clear things setting
+        walks through goes over covers adding add added clarify clarifies clears clear things setting
         set straight before first again next time always double twice verify verifying pass passing along
         repost reposting retweet retweeting boost boosting spread spreading spreads posting resharing
         reshare consider considering correcting deleting removing updating taking stay safe care best wishes
@@ -65,13 +65,17 @@ _COURTESY = (
         pause moment minute closer instead something anything else questions free reach hear problem course
         wish love fun funny cute heartwarming job right receipts photo picture image video clip shot
         frustrating upsetting emotional sensitive huge big real families parents feels sure sounds wow
-        honestly confused natural normal wise habit quickly anyway ones summary out off of"""
+        honestly confused natural normal wise hold frustration habit quickly anyway ones summary out off of"""
     )
 )
 _EMPATHY = re.compile(
     r"^(?:i|we) (?:know|get|understand|reali[sz]e) (?:that |why |how )?(?:\w+ ){1,2}"
     r"(?=(?:is|are|can be|feels?)(?: \w+){0,3} (?:worr|concern|scary|confusing|frustrat|upsetting"
     r"|emotional|sensitive))"
+)
+_PLEASANTRY = re.compile(
+    r"(?:please(?! note| remember| know)|thank(?:s| you)(?: so much)? for|sorry to|happy to|feel free to|easy to)\b"
+    r"|(?:good|great|nice|fair|interesting) (?:question|point|catch|eye|spot|call|find|thought)$"
 )
 _NEGATIONS = word_set("not no never")
 _SPEAKS_TO_READER = word_set("please you i worries worry problem share sharing spread best")
@@ -92,4 +96,7 @@ def is_courtesy(words: Sequence[str], topic: frozenset[str]) -> bool:
         return True
     if used & _NEGATIONS and not used & _SPEAKS_TO_READER:
         return False
-    return used <= _COURTESY | _NEGATIONS and bool(used & _ANCHORS)
+    # After such an opening, one word of the writer's own can't make a statement.
+    spare = 1 if _PLEASANTRY.match(text) else 0
+    unknown = used - _COURTESY - _NEGATIONS
+    return len(unknown) <= spare and unknown <= ordinary_words() and bool(spare or used & _ANCHORS)

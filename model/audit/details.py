@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import combinations
 
 from model.particulars import (
@@ -121,6 +122,8 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
     premise = " ".join(passages)
     yield from _numbers(fact, premise)
     yield from _names(fact, passages)
+    if is_near_copy(fact, passages[0]):
+        yield from _replacements(fact, passages[0])
     said, have = set(words(fact)), set(words(premise))
     for group in _ABSOLUTES:
         if (
@@ -215,3 +218,26 @@ def _speaks_in(fact: str, passage: str) -> bool:
         or re.search(r"\b(?:he|she|they) $", text[: speech.start()])
         for speech in _SPEECH.finditer(text)
     )
+
+
+def is_near_copy(fact: str, passage: str) -> bool:
+    """Whether a fact is the passage's own wording with a few edits, and not a paraphrase."""
+    blocks = SequenceMatcher(None, words(passage), words(fact), autojunk=False).get_matching_blocks()
+    copied = sum(block.size for block in blocks if block.size > 2)
+    return copied >= max(7, 0.7 * len(words(fact)))
+
+
+def _replacements(fact: str, passage: str) -> Iterator[Difference]:
+    """Names and modal verbs that stand where the passage, otherwise the same, has others."""
+    old, new = words(passage), words(fact)
+    named, had = (set(words(" ".join(proper_names(text)))) for text in (fact, passage))
+    for edit, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        was, now = set(old[start:end]), set(new[first:last])
+        if edit != "replace" or max(len(was), len(now)) > 3:
+            continue
+        before, after = " ".join(old[start:end]), " ".join(new[first:last])
+        message = f"The draft says “{after}” where the article says “{before}”."
+        if was & had and now & named and not any(has_name(word, before) for word in now):
+            yield "name", message
+        if was & {"may", "might", "could"} and now & {"will", "must"}:
+            yield "qualifier", message

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 from model.audit.courtesy import AROUND_VERDICT, is_courtesy
 from model.audit.verdicts import MIX, MT, Stated, T, take_verdicts
-from model.particulars import plain, share, stems, words
+from model.particulars import has_name, plain, share, stems, words
 from model.reading import read
 from model.records import FactCheck
+from model.stance import statement
 
 _PUBLISHERS = re.compile(
     r"\b(?:(?i:snopes|politi ?fact|factcheck\.org|reuters|checkyourfact|truthorfiction)(?:\.com)?|Full ?Fact"
@@ -42,6 +43,14 @@ _LEADING = re.compile(
     r"|(?:just )?(?:a )?(?:quick |friendly )?(?:heads[- ]up|note|reminder) that|(?:please )?note that"
     r"|(?:it's |it is )?worth (?:noting|knowing|remembering)(?: that)?|(?:keep|bear) in mind(?: that)?"
     r"|i'm afraid(?: that)?|did you know(?: that)?|(?:it's|it is) true that)\s+)+",
+    re.IGNORECASE,
+)
+_QUOTES_SOMEONE = re.compile(
+    r"^(?P<who>(?:[A-Z][\w.-]+ ){1,3}|s?he )(?P<no>never |did(?:n't| not) )?(?:really |actually |did )*"
+    r"(?:said|say|wrote|write) (?:this|that|it)$"
+)
+_FAULTS_CHECKER = re.compile(
+    r"\b(?:check|checkers?|publisher|rating|verdict|we) (?:is|are|was|were|got it) (?:wrong|mistaken)\b",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(
@@ -152,6 +161,9 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
         return None
     clause = _PUBLISHERS.sub("publisher", clause)
     clause = _SPEAKER.sub(lambda found: "this" if made_claim(found[1], article) else found[0], clause)
+    clause = _QUOTES_SOMEONE.sub(lambda found: _as_verdict(found, article), clause)
+    if "attribut" in article.rating.lower() and article.verdict.side == "false":
+        clause = re.sub(r"(?i)\bmisattributed\b", "false", clause)
     if "caption" in article.rating.lower():
         clause = re.sub(r"\bcaption\b", "claim", clause)
     if "fake" in article.rating.lower():
@@ -160,6 +172,8 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
             "",
             clause,
         )
+    if _FAULTS_CHECKER.search(clause):
+        return None
     verdicts, rest = take_verdicts(clause, article)
     if verdicts and AROUND_VERDICT.issuperset(rest):
         return Statements(verdicts=verdicts, other_publishers=others)
@@ -173,7 +187,7 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
 def made_claim(name: str, article: FactCheck) -> bool:
     """Whether the article gives this surname as the source of the claim."""
     reading, name = read(article), re.escape(name)
-    owns = re.compile(rf"\b{name}['’]s? (?:\w+ )?(?:{CLAIM}|talking point|tweet|comparison)")
+    owns = re.compile(rf"\b{name}['’]s? (?:\w+ )?(?:claim|statement|talking point|comparison|assertion)")
     says = re.compile(rf"\b{name}(?:, [^,]+,)? (?:\w+ )?(?:said|says|claim|wrote|tweeted|asserted|told)")
     return bool(owns.search(article.title)) or any(
         owns.search(each.text)
@@ -193,3 +207,12 @@ def _bare(fact: str, article: FactCheck) -> str:
         if not re.match(r"(?:no|an?|only|\d+|several|some) ", rest) or credit[0].endswith("that "):
             return rest
     return fact
+
+
+def _as_verdict(found: re.Match[str], article: FactCheck) -> str:
+    """Where the claim is that someone said a thing, "she never said this" is the verdict."""
+    quoted = re.match(r"(.{0,60}?)\b(?:said|say|wrote|write|[Qq]uote)\b", statement(article))
+    speaker = words(found["who"])[-1]
+    if quoted and (speaker in ("he", "she") or has_name(speaker, quoted[1])):
+        return "this is false" if found["no"] else "this is true"
+    return found[0]

@@ -19,7 +19,7 @@ T, MT, MIX, MF, F, UNPROVEN = (
 _TRUE = (
     r"(?:true|correct|accurate|right|legit(?:imate)?|real|genuine|authentic|factual|spot on|checks? out"
     r"|happen(?:ed)?"
-    r"|(?:holds?|held|stands?|adds?|stacks?) up(?: to scrutiny)?|holds? water"
+    r"|(?:holds?|held|stands?|adds?|stacks?) up(?: to scrutiny)?|holds? water|match(?:es)? the (?:facts|evidence|data)"
     r"|(?:supports?|backs?|bears?) (?:this|that|it|the claim)(?: up| out)?|(?:supported|backed up"
     r"|borne out) by)"
 )
@@ -69,6 +69,14 @@ _PHRASES: list[tuple[str, tuple[Verdict, ...]]] = [
         (F, MF),
     ),
     (rf"{_NOT} {_TRUE}|not (?:so$|the case|what happened)|^(?:no|nope|nah)$", (F, MF)),
+    (
+        r"do not (?:believe|trust|share|spread|fall for|be fooled)(?! everything)",
+        (F, MF, MIX, UNPROVEN, Verdict.UNRATED),
+    ),
+    (
+        r"(?:(?:i|we) (?:believe|agree with)|please share|(?:shows?|proves?|confirms?)) (?:this|that|it)$",
+        (T, MT),
+    ),
     (r"misleading|(?:taken )?out of context", (MF, MIX, F)),
     (r"exaggerat(?:ed|ion)|overstated|a stretch|an oversimplification", (MF, MIX)),
     (
