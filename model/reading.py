@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -11,7 +11,7 @@ import numpy as np
 
 from model import pretrained
 from model.pretrained import Floats
-from model.records import FactCheck
+from model.records import FactCheck, Verdict
 from model.text import URL, sentences, squeeze
 
 MAX_CHARACTERS = 60_000
@@ -98,6 +98,7 @@ _FURNITURE = _any(
     r"|story)",
     r"^(?:for further reading|previously, \w+ (?:looked|reported))|[\U0001f300-\U0001faff]",
     r"\b(?:this|the) fact[- ]?check now\b",
+    r"\bflagged by Facebook\b|^for background, here",
     r"\bflagged (?:the|this) (?:post|story)\b",
     r"\bpic\.twitter\.com/|\(@\w+\)|\bby u/\w|\bview this post on\b|\ba post shared by\b",
     r"^(?-i:(?:MOSTLY |HALF )?(?:TRUE|FALSE)|PANTS ON FIRE)\W+the statement\b",
@@ -132,7 +133,8 @@ _SOURCE_LINE = re.compile(
     r"(?=\s+[A-Z“\"\d£]|\s*$)"
 )
 _RUN_ON_HEADING = re.compile(
-    r"(?:^|(?<=[.?”\"] ))(Our (?:ruling|rating)(?= [A-Z\"“])|[A-Z][^.?!“”\":]{10,90}?[a-z\d%]"
+    r"(?:^|(?<=[.?”\"] ))(Our (?:ruling|rating)(?= [A-Z\"“])|“[^”]{5,60}[^.!?,]”(?= (?:The|There|In|It) )"
+    r"|[A-Z][^.?!“”\":]{10,90}?[a-z\d%]"
     r"(?<! of)(?<! by)(?<! in)(?<! to)(?<! on)(?<! and)(?<! from)(?<! with)(?<! told)"
     r"(?= (?:The|These|This|There|It|In|We|But|If|As|According) [a-z]))"
 )
@@ -215,7 +217,17 @@ def read(article: FactCheck) -> Reading:
             introducer, opened = _introduces(parts[-1], disputed=disputed), number
         if introducer and not _continues(following, introducer, distance=number - opened):
             introducer = None
-    return Reading(claim, tuple(result))
+    return Reading(claim, tuple(_with_echoes(result) if article.verdict is Verdict.FALSE else result))
+
+
+def _with_echoes(found: list[Sentence]) -> Iterator[Sentence]:
+    """Mark as myth what only repeats the myth's first report: a quotation that has lost its marks."""
+    report = content_words(next((sentence.text for sentence in found if sentence.role is Role.MYTH), ""))
+    for sentence in found:
+        words = content_words(sentence.text)
+        echoes = sentence.role is Role.FINDING and len(words) > 4 and len(words & report) > 0.8 * len(words)
+        doubts = NEGATION.search(sentence.text) or REFUTATION.search(sentence.text)
+        yield replace(sentence, role=Role.MYTH) if echoes and not doubts else sentence
 
 
 def _introduces(sentence: str, *, disputed: bool) -> Role | None:
@@ -236,15 +248,20 @@ def _continues(paragraph: str, block: Role, *, distance: int) -> bool:
     return not (cites or _OWN_VOICE.search(paragraph) or REFUTATION.search(paragraph))
 
 
+def _runs_on(before: str, after: str) -> bool:
+    time_zone = before.endswith(".m.") and re.match(r"[A-Z]{2,3}\b", after)
+    return bool(
+        time_zone or _ABBREVIATION.search(before) or (re.match(r"[a-z]+ |[,;]", after) and " " in before)
+    )
+
+
 def _split(paragraph: str) -> list[str]:
     """The sentences, rejoined where an abbreviation was taken for an ending."""
     parts: list[str] = []
     for part in sentences(paragraph):
         if parts and re.search(r"\b[A-Z]\.$", parts[-1]) and re.match(r"[A-Z]\.", part):
             parts[-1] += part
-        elif parts and (
-            _ABBREVIATION.search(parts[-1]) or (re.match(r"[a-z]+ |[,;]", part) and " " in parts[-1])
-        ):
+        elif parts and _runs_on(parts[-1], part):
             parts[-1] += " " + part
         else:
             parts.append(part)

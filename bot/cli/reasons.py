@@ -19,7 +19,6 @@ Data = Annotated[
         help="The folder with politifact-posts, politihop, snopes-2025, fullfact and liar-plus.",
     ),
 ]
-Seed = Annotated[int, typer.Option(min=0, max=2**31, help="For the networks' starting weights.")]
 
 
 def _progress(items: list[Item]) -> Iterable[Item]:
@@ -36,7 +35,6 @@ def train_reasons(
         Path | None,
         typer.Option(dir_okay=False, help="Write the weights here.", show_default="the shipped file"),
     ] = None,
-    seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Train the model that picks a draft's reason from an article."""
@@ -45,7 +43,7 @@ def train_reasons(
     out = out or picker.WEIGHTS
     if not out.parent.is_dir():
         raise UserError(f"The folder {out.parent} doesn't exist. Create it, or choose another --out.")
-    graded = training.train(data, out, seed=seed, progress=_progress)
+    graded = training.train(data, out, progress=_progress)
     if as_json:
         emit({"graded": graded, "weights": str(out)})
     else:
@@ -53,11 +51,11 @@ def train_reasons(
 
 
 @evaluate.command("reasons")
-def evaluate_reasons(data: Data, seed: Seed = 0, as_json: Json = False) -> None:
+def evaluate_reasons(data: Data, as_json: Json = False) -> None:
     """Cross-validate the reason picker against simple rankers, on the model-labelled candidates."""
     from model.drafting import training
 
-    results = training.evaluate(data, seed=seed, progress=_progress)
+    results = training.evaluate(data, progress=_progress)
     if as_json:
         for ranker, (first, three) in results.items():
             emit({"ranker": ranker, "first": first, "among_three": three})

@@ -8,9 +8,10 @@ from model.civility import is_insulting
 from model.defuse import defuse
 from model.drafting.candidates import CONCLUSION, Candidate, setting
 from model.drafting.claims import namings
+from model.drafting.grammar import is_ordinary
 from model.drafting.naming import Form, straight
 from model.drafting.picker import Judgement, Ranked, judge, ranked
-from model.drafting.standalone import with_full_names
+from model.drafting.standalone import unexplained, with_full_names
 from model.reading import NEGATION, REFUTATION, content_words
 from model.records import FactCheck, Verdict
 from model.text import prose
@@ -20,6 +21,14 @@ FLOOR = -2.6
 _JUDGED = 9
 _FORMS_OF_A_SENTENCE = 2
 _POST_WEIGHT = 0.5
+_NO_NEWS = "claim rumor story video photo clip image show true correct indeed say doesn didn isn"
+_CONCEDES = re.compile(r"\b(?:but|while|(?:al)?though|however)\b", re.IGNORECASE)
+_RESTATES_RATING = re.compile(
+    r"(?:The|This|Claims?|Rumors?)\b.*\b(?:is|was|are|were) (?:\w+ly )?(?:false|true|not true|incorrect|correct)\."
+)
+_CITES_A_NAME = re.compile(
+    r"(?:^|, )(?:[A-Z][a-z]+ )?([A-Z][a-z]+) (?:said|noted|added|wrote|told|cautioned|claims)\b"
+)
 _RUDE = re.compile(
     r"\b(?:ridiculous|absurd|ludicrous|idiot\w*|stupid\w*|nonsense|laughable|liar|silly)\b|\w\*\*|\w---",
     re.IGNORECASE,
@@ -38,6 +47,16 @@ class Reason:
     def wording(self, article: FactCheck, known: str) -> str:
         """The reason for a reader who knows only the names in `known`."""
         return defuse(straight(with_full_names(self.candidate.text, known, setting(article))))
+
+    def only_answers(self, article: FactCheck) -> bool:
+        """True when it says yes or no to the claim and adds next to nothing."""
+        text = self.candidate.text
+        if re.search(r"evidence|record|proof|reports?\b", text):
+            return False
+        news = content_words(REFUTATION.sub("", text)) - content_words(f"{setting(article).topic} {_NO_NEWS}")
+        return bool(_RESTATES_RATING.fullmatch(text)) or (
+            len(news) < 3 and not any(w[0].isdigit() for w in news)
+        )
 
     def repeats(self, other: "Reason") -> bool:
         mine, theirs = content_words(self.candidate.text), content_words(other.candidate.text)
@@ -70,20 +89,40 @@ def vetted(article: FactCheck, reasons: Sequence[Reason]) -> list[Reason]:
             chosen.append(reason)
     judged = zip(chosen, judge(article, [reason.item for reason in chosen]), strict=True)
     kept = [
-        replace(reason, score=reason.score - reason.item.score + judgement.score)
+        replace(reason, score=reason.score - reason.item.score + judgement.score + _leaning(reason, article))
         for reason, judgement in judged
         if not _opposes(reason.candidate.text, judgement, article)
     ]
     return sorted((reason for reason in kept if reason.score > FLOOR), key=lambda reason: -reason.score)
 
 
+def _leaning(reason: Reason, article: FactCheck) -> float:
+    """What a reply needs beyond a good sentence: something specific, known people, both sides of a mixed verdict."""
+    text, known = reason.candidate.text, setting(article)
+    both_sides = article.verdict is Verdict.MIXED and _CONCEDES.search(text)
+    cited = _CITES_A_NAME.search(text)
+    stranger = cited and cited[1] not in f"{known.topic} {known.publisher}" and not is_ordinary(cited[1])
+    subject = re.match(r"(?:\w+ \w+ )?[Tt]he (\w+)", text)
+    unexplained_subject = subject and subject[1] in unexplained(text, known.topic)
+    faults = 0.8 * reason.only_answers(article) + 1.0 * bool(stranger) + 0.5 * bool(unexplained_subject)
+    return 0.7 * bool(both_sides) - faults
+
+
 def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
     """True when the reason, read alone, would affirm a false claim or deny a true one."""
-    forms = [naming.form for naming in namings(article) if naming.form is not Form.HEADLINE]
-    if not forms or forms[0] is Form.THING or article.verdict is Verdict.UNRATED:
+    if article.verdict is Verdict.UNRATED:
         return False
-    doubts = bool(NEGATION.search(text) or REFUTATION.search(text))
+    forms = [naming.form for naming in namings(article) if naming.form is not Form.HEADLINE]
+    stated = bool(forms) and forms[0] is not Form.THING
+    refutes = bool(REFUTATION.search(text))
+    doubts = refutes or bool(NEGATION.search(text))
     if article.verdict.side == "true":
-        return article.verdict is Verdict.TRUE and doubts and judgement.denies > 0.8
-    qualified = article.verdict is Verdict.MIXED and re.search(r"\b(?:[Bb]ut|[Ww]hile|(?:al)?though)\b", text)
-    return judgement.affirms > 0.6 and not qualified and not REFUTATION.search(text)
+        return stated and article.verdict is Verdict.TRUE and doubts and judgement.denies > 0.8
+    if refutes or (article.verdict is Verdict.MIXED and _CONCEDES.search(text)):
+        return False
+    # The entailment model can miss an echo of a claim that is known only as a question or a headline.
+    wanted = content_words(setting(article).claim) - content_words(_NO_NEWS)
+    echoes = (
+        len(wanted & content_words(text)) >= 0.6 * len(wanted) and not doubts and not _CONCEDES.search(text)
+    )
+    return (stated and judgement.affirms > 0.6) or (echoes and not (stated and judgement.denies > 0.5))

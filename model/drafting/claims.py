@@ -8,7 +8,7 @@ from model.drafting.grammar import balanced, has_verb, lowered
 from model.drafting.headlines import from_opening, from_title
 from model.drafting.naming import Form, Naming, nested, straight, unstopped
 from model.drafting.people import mentions, people
-from model.reading import NEGATION, REFUTATION, Reading, read, tidy
+from model.reading import NEGATION, REFUTATION, Reading, content_words, read, tidy
 from model.records import FactCheck
 from model.text import URL, sentences
 
@@ -36,7 +36,7 @@ def namings(article: FactCheck) -> tuple[Naming, ...]:
     usage = " ".join(sentence.text for sentence in reading.sentences)
     found = from_opening(title, reading) if not claim else []
     if 0 < len(claim) <= _LONGEST:
-        found += _from_claim(straight(claim), reading, usage)
+        found += _with_speaker(_from_claim(straight(claim), reading, usage), reading)
     if 0 < len(title) <= _LONGEST:
         found += from_title(title, claim, article.verdict, usage)
     usable = [Naming(n.form, defuse(straight(n.text)), n.cost) for n in found if n.text and balanced(n.text)]
@@ -45,7 +45,7 @@ def namings(article: FactCheck) -> tuple[Naming, ...]:
 
 def claim_text(article: FactCheck) -> str:
     """The best plain wording of the claim, or the title when there is none."""
-    stated = [naming.text for naming in namings(article) if naming.form is not Form.HEADLINE]
+    stated = [naming.text for naming in namings(article) if naming.form not in (Form.HEADLINE, Form.SAID)]
     return stated[0] if stated else tidy(article.claim or article.title)[:_LONGEST]
 
 
@@ -79,11 +79,29 @@ def _from_claim(claim: str, reading: Reading, usage: str) -> list[Naming]:
 
 
 def _speaker(reading: Reading) -> str:
-    """Who made the claim, where the article's closing section opens by saying so."""
-    known = people([sentence.text for sentence in reading.sentences])
-    for sentence in [s for s in reading.sentences if s.ruling][1:2]:
-        for mention in mentions(sentence.text, known)[:1]:
-            says = re.match(r" (?:\w+ )?(?:said|says|claimed|tweeted|wrote)\b", sentence.text[mention.end :])
-            if says and len(known[mention.surname]) == 1:
-                return known[mention.surname][0]
-    return ""
+    """Who made the claim, where every sentence that reports it in these words names the same person."""
+    known, wanted = people([sentence.text for sentence in reading.sentences]), content_words(reading.claim)
+    speakers = {
+        name
+        for sentence in reading.sentences
+        if len(wanted & content_words(sentence.text)) >= 0.6 * len(wanted)
+        for mention in mentions(
+            re.sub(r'["“][^"“”]*["”]', lambda quote: " " * len(quote[0]), sentence.text), known
+        )
+        if re.match(r" (?:\w+ly )?(?:said|says|claimed|tweeted|wrote)\b", sentence.text[mention.end :])
+        for name in known[mention.surname]
+    }
+    return speakers.pop() if len(speakers) == 1 else ""
+
+
+def _with_speaker(found: list[Naming], reading: Reading) -> list[Naming]:
+    """A quote that says "I" or "we" is clearer with whoever said it."""
+    quote = found[0]
+    if len(found) > 1 or not re.search(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me)\b", quote.text):
+        return found
+    if _REPORTS_WORDS.search(straight(reading.claim)) or not (speaker := _speaker(reading)):
+        return found
+    if speaker.split()[-1] in quote.text:
+        return found
+    said = Naming(Form.SAID, f'{speaker}\'s claim "{quote.text}"', quote.cost)
+    return [said, Naming(Form.QUOTE, quote.text, quote.cost + 0.3)]

@@ -11,7 +11,7 @@ _MAX_PIECES = 14
 
 _CONNECTIVE = re.compile(
     r"(?:\.\.\.|…)\s*|(?:But|And|Yet|So(?=,| [A-Z]| the | it | there )|Also|Plus|Still|Thus|Therefore"
-    r"|However|Meanwhile|In fact)\b,? "
+    r"|However|Meanwhile|Nevertheless|In fact\.?)\b,? "
     r"|(?:Instead|Rather|Meanwhile|Indeed|Further(?:more)?|Moreover|Additionally|Similarly|Likewise|Overall"
     r"|First"
     r"|Second|Third|Finally|Lastly|Ultimately|Actually|Nevertheless|Nonetheless|Regardless|Again|Well|Now|No"
@@ -24,7 +24,9 @@ _CONNECTIVE = re.compile(
     r"|To be (?:clear|sure|fair)"
     r"|(?:Simply put|Put simply)|What['’]s more|On the (?:other hand|contrary)|By (?:contrast|comparison)"
     r"|After all"
-    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|On that (?:score|point|count)"
+    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|All in all|Crucially|Separately|For now"
+    r"|On the other end of the spectrum"
+    r"|To summarize|At the end of the day|On that (?:score|point|count)"
     r"|Certainly|No doubt|For a sense of scale|For comparison|To cut to the chase|For context"
     r"|On balance|In essence|Put another way|As for (?:the|this) (?:rumor"
     r"|claim|story)|In conclusion|Long story short|Right off the bat|Conversely|To put that in context"
@@ -41,7 +43,8 @@ CONTRAST = re.compile(
 _FILLER = re.compile(
     r", (?:however|though|meanwhile|by the way|on the other hand|in other words|in turn|in fact"
     r"|for (?:example|instance)|of course|too|moreover|then|therefore)"
-    r"(?:,|(?=\.$))|(?<!\band)(?<!\bbut) also(?= )|,? as (?:seen|shown|noted|mentioned) (?:above|below),?"
+    r"(?:,|(?=\.$))|(?<!\band)(?<!\bbut) (?:also|likewise|similarly|nevertheless)(?= )|,? as (?:seen|shown|noted"
+    r"|mentioned) (?:above|below),?"
     r"| \((?:emphasis|pictured|see|here|page|PDF)\b[^()]*\)"
 )
 _DASH = r"(?: ?[—–] ?(?!\d)| --? |--)"
@@ -64,7 +67,7 @@ _REPORTS = re.compile(
     re.IGNORECASE,
 )
 _SETTLES = re.compile(f"{NEGATION.pattern}|{REFUTATION.pattern}", re.IGNORECASE)
-_RATES = r"(?:we|Snopes|PolitiFact)(?: have|['’]ve| has)? (?:\w+ )?rat(?:e|ed|es)\b"
+_RATES = r"(?:we|Snopes|PolitiFact)(?: have|['’]ve| has)? (?:\w+ )?r(?:at|ul)(?:e|ed|es)\b"
 _RATING_AROUND = (
     re.compile(rf"^(?:Because|Since|As|Given that) (?P<reason>.+), {_RATES}", re.IGNORECASE),
     re.compile(rf"{_RATES}.{{3,70}}?,? (?:because|since|given that) (?!of\b)(?P<reason>.+)", re.IGNORECASE),
@@ -75,7 +78,7 @@ _RATING_AROUND = (
 )
 _BOUNDARY = re.compile(
     rf"(?P<stop>; |: |{_DASH})|,?(?P<quote>[\"”])? (?P<but>but|yet) "
-    r"|,[\"”]? (?P<joined>and|so|nor) |,? (?P<because>because|since(?<=, since)|as(?<=, as)) (?!of\b)"
+    r"|,[\"”]? (?P<joined>and|so|nor) |,? (?P<because>because|since(?<=, since)|as(?<=, as)) (?!of\b|part of)"
     r"|,[\"”]? (?P<trailing>which|with|including|such as|meaning|making|leaving|let alone|much less|where"
     r"|especially|particularly|like|citing|noting|adding|who|an?|something|suggesting|indicating|discussing"
     r"|calling|showing|describing|stating|explaining|part of|one of|nor did"
@@ -94,6 +97,9 @@ _FOUND = re.compile(
     r"|checked [^,]+ and found)(?: is)? that "
     r"|It(?:['’]s| is) clear that "
 )
+_AS_REPORTED = re.compile(
+    r", as (?:we|Snopes|PolitiFact)\b[^,]{0,30}(?:reported|noted|found|explained)[^,]{0,12}(?=\.$)"
+)
 _AS_CLAIMED = re.compile(r", as [^,]{2,40} (?:claim|sa[iy]|suggest|alleg|impl)\w*\.$")
 _ENGINE = r"(?:Bing|DuckDuckGo|Google(?: News)?|Yahoo)"
 _WORDY = re.compile(
@@ -105,7 +111,8 @@ _WORDY = re.compile(
     r"|(?<=\b[Tt]he) above(?:-mentioned)?(?= [a-z])"
     r"| (?:stated|mentioned|quoted|shown|cited|described) above\b"
     r"| including the (?:\w+ )?aforementioned [^,.]+"
-    r"|(?<=satirical) in nature|(?<= as) being(?= humorous| satir)|(?<=news) media(?= outlets)"
+    r"|(?<=\b[Tt]he) in-question(?= )|(?<=satirical) in nature|(?<= as) being(?= humorous| satir)"
+    r"|(?<=news) media(?= outlets)"
     r"|(?<!ormer)(?<=[a-z]) U\.S\. President(?= [A-Z]\w+ [A-Z])|, (?:[RD]-[A-Z][\w.]+),"
 )
 
@@ -126,7 +133,7 @@ def plain_start(sentence: str) -> str:
 
 def pieces(sentence: str) -> list[Piece]:
     """The sentence, then each shorter sentence that it implies."""
-    found = [Piece(_WORDY.sub("", plain_start(sentence)))]
+    found = [Piece(_AS_REPORTED.sub("", _WORDY.sub("", plain_start(sentence))))]
     seen = {found[0].text}
     for piece in found:
         if len(piece.cuts) == 3 or len(found) >= _MAX_PIECES:
@@ -156,14 +163,20 @@ def _cuts(text: str) -> Iterator[tuple[str, str]]:
         yield "aside", _SETTING.sub("", text)
     for pattern in _ASIDES:
         for found in pattern.finditer(text):
-            rest = f"{text[: found.start()]} {text[found.end() :].lstrip()}"
+            opening = (
+                re.match(r"(?:According to|On|In) [^,]*$", text[: found.start()]) and found[0][-1] != ")"
+            )
+            gap = ", " if opening and not has_verb(text[: found.start()]) else " "
+            rest = text[: found.start()] + gap + text[found.end() :].lstrip()
             after = tagged(text[found.end() :][:30])[:1]
             listed = found[0][0] == "," and not (after and after[0][1].startswith(("VB", "MD", "RB", "IN")))
             if not (listed or _inside_marks(text, found.start()) or _QUALIFIER.search(found[0])):
-                yield "aside", re.sub(r" (?=[.,;]( |$))", "", rest)
+                yield "aside", re.sub(r" (?=[.,;]( |$))", "", rest).replace("m..", "m.")
     if _OPENING.match(text):
-        for comma in re.finditer(r",[\"”]? ", text):
+        for comma in re.finditer(r",[\"”]? (?!\w+ing )", text):
             tail = text[comma.end() :]
+            if re.match(r"(?:While|Although|Though|Even)", text) and not has_verb(text[: comma.start()]):
+                continue
             if (
                 not _inside_marks(text, comma.end())
                 and is_clause(tail)

@@ -83,6 +83,13 @@ def describe(article: FactCheck, found: tuple[Candidate, ...]) -> Floats:
     def weight(words: set[str]) -> float:
         return sum(1 / math.sqrt(1 + frequency[word]) for word in words)
 
+    # The part of the article that takes up this claim, where it has several.
+    overlaps = [weight(words & claim) / max(weight(claim), 1e-6) for words in stems]
+    closest = max((overlaps[index] for index in usable), default=0) or 1
+    refuted = next(
+        (s.index for s in reading.findings if REFUTATION.search(s.text) or CONTRAST.match(s.text)), 0
+    )
+
     def row(candidate: Candidate) -> list[float]:
         text, first, last = candidate.text, candidate.sources[0], candidate.sources[-1]
         words, index = content_words(text), max(first.index, 0)
@@ -116,6 +123,9 @@ def describe(article: FactCheck, found: tuple[Candidate, ...]) -> Floats:
             min(len(text) / sum(len(source.text) for source in candidate.sources), 1),
             len(words & claim) / max(len(claim), 1),
             weight(words & claim) / max(weight(claim), 1e-6),
+            min(weight(words & claim) / max(weight(claim), 1e-6) / closest, 1),
+            max(overlaps[max(index - 2, 0) : index], default=0),
+            bool(myths) and myths[0] < index < refuted,
             len(words & title) / max(len(title), 1),
             len(words & topic) / size,
             not words & topic,

@@ -27,6 +27,7 @@ _RATED: dict[Form, dict[str, float]] = {
         "{who} rated as {rating} the claim that {claim}": 0.25,
     },
     Form.QUOTE: {'{who} rated the claim "{claim}" {rating}': 0.02, '{who} rated "{claim}" {rating}': 0.15},
+    Form.SAID: {"{who} rated {claim} {rating}": 0},
     Form.QUESTION: {"{claim} {who} rated that claim {rating}": 0, "{claim} {who} rated that {rating}": 0.1},
     Form.THING: {"{who} checked {claim} and rated it {rating}": 0},
     Form.HEADLINE: {'In "{claim}", {who} rated the claim {rating}': 0},
@@ -34,6 +35,7 @@ _RATED: dict[Form, dict[str, float]] = {
 _CHECKED: dict[Form, dict[str, float]] = {
     Form.CLAUSE: {"{who} checked the claim that {claim}": 0},
     Form.QUOTE: {'{who} checked the claim "{claim}"': 0, '{who} checked "{claim}"': 0.1},
+    Form.SAID: {"{who} checked {claim}": 0},
     Form.QUESTION: {"{claim} {who} looked into that": 0},
     Form.THING: {"{who} checked {claim}": 0},
     Form.HEADLINE: {'{who} covered this in "{claim}"': 0},

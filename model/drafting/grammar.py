@@ -85,6 +85,10 @@ def is_clause(text: str) -> bool:
         return False
     if not tag.startswith((*_SUBJECT_TAGS, "RB", "VBG", '"', "WP")) and first not in "“£":
         return False
+    if tag.startswith("RB") and tokens[1][1].startswith("VB"):
+        return False
+    if tag == "VBG" and not any(word in _AUXILIARIES for word, _ in tokens):
+        return False
     pending = 0
     for index, (word, _) in enumerate(tokens):
         if index and (word in _RELATIVES or word in ("because", "when", "if", "while")):

@@ -10,41 +10,47 @@ from model.reading import NEGATION, REFUTATION, Reading, content_words
 from model.records import Verdict
 
 _REPORTED = re.compile(
-    r"\b(?:claim(?:ed|ing)|alleg(?:ed|ing|es))(?: that)? (?P<after_verb>[^:;]+)"
+    r"\b(?:claim(?:ed|ing)|alleg(?:ed|ing|es))(?: that)? (?P<after_verb>[^:;]+$)"
     r"|\b(?:claim|rumou?r)s? (?:(?!that )[\w ,.-]){0,70}?that (?!circulated|spread"
-    r"|(?:online )?users)(?P<after_noun>[^:;]+)"
+    r"|(?:online )?users)(?P<after_noun>[^:;]+$)"
 )
 _SHOWN = re.compile(
     r"\b(?P<thing>video|photo|photograph|image|clip|picture|screenshot|footage)(?P<plural>s)?\b[^.;]{0,70}?"
     r"(?:(?:purportedly|allegedly|supposedly|seemingly) show(?:ed|ing|s)?|(?:claim|purport"
     r"|appear)\w+ to show)"
-    r" (?P<shown>[^:;]+)"
+    r" (?P<shown>[^:;]+$)"
 )
 _PADDING = re.compile(
-    r"\b(?:[Ff]ormer |then-)?(?:U\.S\. )?(?:Vice )?(?:President(?:-elect)?|Sen\.|Rep\.) (?=[A-Z]\w+ [A-Z])"
+    r"(?<![A-Z] )\b(?:[Ff]ormer |then-)?(?:U\.S\. )?(?:Vice )?(?:President(?:-elect)?|Sen\.|Rep\.) (?=[A-Z]\w+ [A-Z])"
     r"|\b(?:tech )?(?:billionaire|mogul|entrepreneur) (?=[A-Z]\w+ [A-Z])| \([^()]*\)| authentically"
-    r"| ?—[^—]+—(?= )|, (?:[RD]-[\w.]+|(?:an?|the|who|which|one of) [^,]+),(?= [a-z])"
+    r"| ?—[^—]+—(?= )|, (?:[RD]-[\w.]+|(?:an?|the|who|which|one of|also) [^,]+),(?= [a-z])"
 )
 _AFTERWARDS = re.compile(
-    r" ?—|, (?:which|who|with|including|according|an?|the|purportedly|\w+ing) "
-    r"| (?:is|was|are|were) (?:true|false|real|authentic|correct)\W*$|,? (?:(?:has |had )?(?:circulated"
-    r"|spread)|went viral|began (?:to )?(?:circulat|spread))"
+    r" ?—|, (?:which|who|whom|with|including|according|an?|the|purportedly|(?:often )?\w+ing) "
+    r"| (?:is|was|are|were) (?:true|false|real|authentic|correct)\W*$"
+    r"|,? (?:(?:has|have|had|is|are) (?:\w+ly |been )?)?(?:circulat(?:ed|ing)|spread\b|resurfaced|went viral|began )"
 )
 _INCOMPLETE = re.compile(
     r"^(?:[^A-Z]|[A-Z]{2,})*\b(?:he|she|it|they|his|her|their|this|these)\b|, but\b"
-    r"|\b(?:claimed|this writing|a number of|various)\b"
+    r"|\b(?:claimed|this writing|a number of|various)\b|^[^,]*, [a-z][^,]*$"
 )
 _CLAIM_THAT = re.compile(
-    r"\b(?:(?:claims?|rumou?r|story|report) that|(?:\w+ing|for|behind|about|to) (?:claims?"
-    r"|rumou?rs?)) ([^:;?]+)$"
+    r"\b(?:^No (?:evidence|proof)(?: that)?|(?:claims?|rumou?r|story|report) that|(?:\w+ing|for|behind|about|to|trust"
+    r"|believe) (?:claims?"
+    r"|rumou?rs?)) ([^;?]+)$"
 )
 _JUDGES = re.compile(
     r"\b(?:lacks?|is (?:\w+ )?(?:true|right|off|flawed|a stretch)|isn't|misses|falls|doesn't|holds|needs)\b"
     r"|^[^A-Z]*\b(?:he|his|him|she|her)\b|\b(?:is|are|was|were)\b.*\b(?:is|are|was|were)\b"
 )
 _DENIAL = re.compile(
-    r"(?:No, )?(?P<subject>[^,:;?]{2,60}?) (?P<verb>did|does|do|is|was|are|were|has|have)(?:n't"
+    r"(?:(?:No|Seriously|Sorry), )?(?P<subject>[^,:;?]{2,60}?) (?P<verb>did|does|do|is|was|are|were|has|have)(?:n't"
     r"| not) (?P<rest>[^:;?—]{12,})"
+)
+_QUOTED = re.compile(r"(?<!\w)'.+?'(?!\w)")
+_FAKE_THING = re.compile(
+    r"\b(?:for|of|by) (?:this |these )?(?:fake|bogus|doctored|fabricated) "
+    r"((?:[A-Z]\w+ )*(?:post|photo|image|video|story|quote|screenshot)s? (?:of|about|\w+ing) [^:;?—]+)$"
 )
 _THING = re.compile(
     r"(?:^|\bfor (?:this |these )?|\bby |\bof )(?P<noun>(?i:video|photo|image|story|rumor|claim|clip"
@@ -84,28 +90,42 @@ def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator
     wanted, words = content_words(claim), content_words(title)
     # A title speaks for its page's main claim, which need not be this one.
     if claim and len(wanted & words) < 0.5 * min(len(wanted), len(words)):
-        yield Naming(Form.HEADLINE, nested(title), 1.2)
+        yield Naming(Form.HEADLINE, nested(title), 1.0)
         return
-    yield Naming(Form.HEADLINE, nested(title), 0.7)
+    yield Naming(Form.HEADLINE, nested(title), 0.55)
     if NEGATION.search(claim):
         return
     question = re.match(r"(?:[^?.:]|(?<=[A-Z])\.|\.\d)+\?", title)
     if question and not re.search(r"^(?:Wh|How)|\bor\b|\bas\b.*(?:say|said|claim)", question[0]):
-        plain = not NEGATION.search(question[0]) and not REFUTATION.search(question[0])
+        asked = _QUOTED.sub("", question[0])
+        plain = not NEGATION.search(asked) and not REFUTATION.search(asked)
         if plain and not re.search(r"\b(?:[Tt]his|[Tt]hese)\b|myth", question[0]):
             yield Naming(Form.QUESTION, question[0], 0.25)
     that = _CLAIM_THAT.search(title)
-    if that and is_clause(that[1]) and not REFUTATION.search(that[1]) and not _JUDGES.search(that[1]):
+    if (
+        that
+        and (is_clause(that[1]) or re.search(r"\w \w{3,}ed \w", that[1]))
+        and not REFUTATION.search(that[1])
+        and not _JUDGES.search(that[1])
+    ):
         yield Naming(Form.CLAUSE, that[1], 0.3)
     # Headlines in title case don't read as prose.
-    if len(re.findall(r"\b[a-z]{4,}", title)) < 2 or re.search(r"[a-z]\.'? ", title):
+    if not re.search(r"\b(?!with|from)[a-z]{4,}", title) or re.search(r"[a-z]\.'? ", title):
         return
-    if (thing := _THING.search(title)) and not REFUTATION.search(thing["rest"]):
+    if fake := _FAKE_THING.search(title):
+        yield Naming(Form.THING, f"the supposed {fake[1]}", 0.3)
+    elif (thing := _THING.search(title)) and not REFUTATION.search(thing["rest"]):
         yield Naming(Form.THING, f"the {thing['noun'].lower()} {thing['rest']}", 0.35)
     elif verdict is Verdict.FALSE and (denial := _DENIAL.fullmatch(title)):
         rest, subject = denial["rest"], denial["subject"]
-        hedged = re.search(r"\b(?:but|real|true|what|despite|as)\b|, (?!\d|')", rest) or has_verb(subject)
-        if not hedged and not NEGATION.search(f"{subject} {rest}") and not REFUTATION.search(title):
+        hedged = re.search(r"\b(?:but|real|true|what|despite|as|though)\b|,'? (?!\d|')", rest) or has_verb(
+            subject
+        )
+        if (
+            not hedged
+            and not NEGATION.search(f"{subject} {_QUOTED.sub('', rest)}")
+            and not REFUTATION.search(title)
+        ):
             yield Naming(Form.QUESTION, f"{denial['verb'].title()} {lowered(subject, usage)} {rest}?", 0.3)
     elif (
         not claim

@@ -11,6 +11,8 @@ class Form(StrEnum):
     CLAUSE = "clause"
     """Follows "the claim that"."""
     QUOTE = "quote"
+    SAID = "said"
+    """A quote with its speaker: `Ann Lee's claim "..."`."""
     QUESTION = "question"
     """A question whose answer is yes if the claim is true."""
     THING = "thing"

@@ -20,6 +20,8 @@ from model.records import FactCheck
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "reasons.safetensors"
 BUCKETS = 2**15
+VERDICT_KINDS = 4
+"""The first columns of `describe` flag false, mixed, true and unrated claims."""
 Weights = Mapping[str, Floats]
 _SHORTLIST = ((300, 9), (170, 17), (125, 25), (95, 30))
 """(longest, total): the shortlist is filled to each total with the best that are no longer than that."""
@@ -59,9 +61,14 @@ def buckets(text: str) -> list[int]:
     return sorted({zlib.crc32(term.encode()) % BUCKETS for term in terms(text)})
 
 
-def network(rows: Floats, weights: Weights, name: str) -> Floats:
-    hidden = np.maximum(rows @ weights[f"{name}.hidden"] + weights[f"{name}.bias"], 0)
-    result: Floats = hidden @ weights[f"{name}.output"] + weights[f"{name}.offset"]
+def kinds(rows: Floats) -> Floats:
+    """For each row, 1 and then the flags of its kind of verdict."""
+    return np.column_stack([np.ones(len(rows), np.float32), rows[:, :VERDICT_KINDS]])
+
+
+def scores(rows: Floats, weights: Weights, name: str) -> Floats:
+    """One round's log-odds that each row is a sendable reason."""
+    result: Floats = ((rows @ weights[f"{name}.table"] + weights[f"{name}.offsets"]) * kinds(rows)).sum(1)
     return result
 
 
@@ -91,17 +98,17 @@ def ranked(article: FactCheck) -> tuple[Ranked, ...]:
         weights["wording"][rows].sum(0) / np.sqrt(len(rows)) for rows in (buckets(c.text) for c in found)
     ]
     rows = np.hstack([describe(article, found), np.array(wording)])
-    chosen = _shortlist(found, network(rows, weights, "first"))
+    chosen = _shortlist(found, scores(rows, weights, "first"))
     rows = np.hstack([rows[chosen], nearness(article, [found[index] for index in chosen])])
-    scores = network(rows, weights, "second")
+    odds = scores(rows, weights, "second")
     return tuple(
-        Ranked(found[chosen[at]], float(scores[at]), rows[at]) for at in np.argsort(-scores, kind="stable")
+        Ranked(found[chosen[at]], float(odds[at]), rows[at]) for at in np.argsort(-odds, kind="stable")
     )
 
 
-def _shortlist(found: Sequence[Candidate], scores: Floats) -> list[int]:
+def _shortlist(found: Sequence[Candidate], odds: Floats) -> list[int]:
     chosen = [index for index, candidate in enumerate(found) if candidate.sources[0].index == CONCLUSION][:6]
-    order = np.argsort(-scores, kind="stable").tolist()
+    order = np.argsort(-odds, kind="stable").tolist()
     for longest, total in _SHORTLIST:
         chosen += [i for i in order if i not in chosen and len(found[i].text) <= longest][
             : total - len(chosen)
@@ -116,9 +123,9 @@ def judge(article: FactCheck, items: Sequence[Ranked]) -> list[Judgement]:
         if np.allclose(scrutiny.fingerprint(), weights["fingerprint"], atol=2e-3):
             states = scrutiny.states(pairs)
             rows = third_rows(np.stack([item.row for item in new]), states, states[:, 3:] @ weights["close"])
-            scores = network(rows, weights, "third").tolist()
+            odds = scores(rows, weights, "third").tolist()
         else:
-            states, scores = pretrained.entail(pairs), [item.score for item in new]
-        for item, score, state in zip(new, scores, states, strict=True):
+            states, odds = pretrained.entail(pairs), [item.score for item in new]
+        for item, score, state in zip(new, odds, states, strict=True):
             item.judgement = Judgement(score, float(state[ENTAILMENT]), float(state[CONTRADICTION]))
     return [item.judgement for item in items if item.judgement]

@@ -8,7 +8,7 @@ from model.drafting.grammar import as_sentence, balanced, tag_of, tagged
 from model.drafting.people import mentions
 from model.particulars import word_set
 from model.reading import content_words
-from model.text import HANDLE, URL
+from model.text import URL
 
 _SUBJECT_MATTER = word_set(
     """claim claims rumor rumour rumors story quote quotation photo photograph picture image images photos video
@@ -22,7 +22,9 @@ _WELL_KNOWN = word_set(
     original actual official full overall national latest largest highest lowest best"""
 )
 _LEANS_ON_ARTICLE = re.compile(
-    r"^(?:As you can|On (?:the )?one hand|Below|Including|Doing so|In the first instance|The result|Then"
+    r"^(?:Meaning|Indicating|Suggesting|Aforementioned|Once again|As you can|On (?:the )?one hand|Below|Including"
+    r"|Doing so|In the first instance"
+    r"|The result|Then"
     r"|Later|Until then|Since then|By then|Before that"
     r"|After that|At (?:that|the) (?:time|point)"
     r"|Here|Such"
@@ -30,21 +32,24 @@ _LEANS_ON_ARTICLE = re.compile(
     r"|Both(?! \w+ (?:\w+ )?and)|Neither(?!.* nor )"
     r"|Nor|Or|Not|Even(?! if| though| after| when)|Similar|Earlier|Because|Which|Instead|Otherwise|Next"
     r"|Let['’]s|So)\b"
-    r"|\b(?:(?:the|as) (?:above|below|following|aforementioned|latter)|aforementioned|(?:later"
+    r"|\b(?:(?:the|as) (?:above|below|following|(?:claims?|rumou?r|post|video|images?|clip|graphic|quote"
+    r"|linked) (?:above|below)|aforementioned|latter)|aforementioned|(?:later"
     r"|earlier) in this|(?:above|below)(?=[.,:)]|-mentioned)"
     r"|here(?=[.,:)]| at)|(?:until|since|by|back) then|(?:that|the) same (?:day|year|month|week|time|period)"
     r"|(?:this|last|next) "
     r"(?:week|weekend|month|morning)|yesterday|tomorrow|(?:Mon|Tues|Wednes|Thurs|Fri|Satur"
     r"|Sun)day(?!,? [A-Z\d])"
-    r"|(?:do|does|did|doing|done) (?:so|this|that)|that (?:year|day|month|time|period|figure|number|point"
+    r"|(?:do|does|did|doing|done) (?:so|this|that|just that)|(?:numbers|figures|data) cited|that (?:year|day|month"
+    r"|time|period|figure|number|point"
     r"|case|date)|in question|either(?=\.$)|as well(?=\.$)|(?:days?|weeks?|months?|years?) (?:later"
     r"|earlier)(?=,))\b"
 )
 _NO_REASON = re.compile(
-    r"\b(?:rat(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this|a) (?:rating|ruling)"
+    r"\b(?:r(?:at|ul)(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this|a) (?:rating|ruling)"
     r"|Pants on Fire|(?:Mostly|Half) (?:True|False)|Truth-O-Meter|reached out|(?:not|n['’]t"
     r"|never) (?:\w+ )?(?:respond|reply|hear back)"
-    r"|will update|receive a response|has (?:addressed|a long history|debunked|reported on)|^(?:we|snopes"
+    r"|will update|receive a response|frequently fact|has (?:fact-checked|addressed|a long history|debunked"
+    r"|reported on)|^(?:we|snopes"
     r"|politifact|full fact) (?:\w+ )?(?:contacted|asked|emailed|looked|explored)\b(?!.*\b(?:but|found)\b)"
     r"|decided to|wanted to|wondered|previously (?:reported|fact-checked|debunked|covered)|readers?\b"
     r"|fact[- ]check(?:ed|ing)? (?:it|this|the|a)\b)",
@@ -52,20 +57,24 @@ _NO_REASON = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|I(?![.-])|[Mm]y|me)\b")
 # Only the checker's own work: an unmarked quotation's "we" is someone else.
+_CHECKS = (
+    r"(?:check|search|review|confirm|interview|consult|contact|ask|examin|determin|locat|verif[iy]|trac)"
+)
 _WE = re.compile(
     r"\b[Ww]e(?:(?P<have>['’]ve| have)(?P<not>n['’]t)?|(?P<were> were)(?= unable| not able|n['’]t able))?"
-    r"(?= (?:\w+ly |never |not |(?:could|did|can)(?:n['’]t|['’]t| ?not)? )*(?:f(?:ou|i)nd|saw|seen?|spoke"
-    r"|talked|ran|unable|able"
-    r"|(?:check|search|review|confirm|interview|consult|contact|ask|examin|determin|locat|verif[iy]|trac"
-    r"|analy[sz])(?:e|ed)?)\b)"
+    rf"(?= (?:\w+ly |never |not )?(?:found|saw|seen|spoke|talked|ran|spotted|unable|able|{_CHECKS}ed"
+    rf"|(?:could|did|can)(?:n['’]t|['’]t| ?not)? (?:\w+ly )?(?:find|see|{_CHECKS}e?))\b)"
+)
+_UNFINISHED = re.compile(
+    r"\b(?:(?:it|that|they|would|could) (?:was|is|were|have|did|does)|(?:was|is|were) not|saying|and|read|can)\.$"
 )
 _SPLIT_WORD = re.compile(r"(?:^| )(?:[b-uwyz] |[b-z],|[B-HJ-WYZ] (?=[a-z]{1,2} )(?!is|of|in|to|on|or|as|at))")
-_COUNT = re.compile(r"(?:One|Two|Three|Four|All \w+|Most|Some|None|Many|Each|Several|Few) (\w+)")
+_COUNT = re.compile(r"(?:One|Two|Three|Four|All \w+|Most|Some|None|Many|Each|Several|Few|Half) (\w+)")
 _IS_MEDIA = re.compile(
     r"It (?:\w+ly |first |(?:did|does)(?: not|n['’]t) )?(?:show(?:s|ed)?|originated|depict(?:s|ed)?"
     r"|was (?:\w+ly )?(?:taken|filmed|captured|recorded|generated|created))\b"
 )
-_PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him)\b(?!['’])")
+_PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him)\b")
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:['’]s| is| was| isn['’]t| would be| remains)? (?:\w+ ){0,2}(?:(?:true|clear|unclear|possible"
     r"|impossible"
@@ -105,16 +114,11 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
     `previous` is the text just before it in the article. With `follows`, that text is in the reply too.
     """
     bare = _unquoted(text)
-    if (
-        not balanced(text)
-        or URL.search(text)
-        or HANDLE.search(text)
-        or re.search(r"[?�<>{}|*]|\.\.\.|…", bare)
-    ):
+    if not balanced(text) or URL.search(text) or re.search(r"[?�<>{}|*]|\.\.\.|…", bare):
         return None
     if not re.search(r"[.][\"”’']*$", text) or text[0] in "([" or _NO_REASON.search(bare):
         return None
-    if _LEANS_ON_ARTICLE.search(bare) or _SPLIT_WORD.search(text):
+    if _LEANS_ON_ARTICLE.search(bare) or _SPLIT_WORD.search(text) or _UNFINISHED.search(bare):
         return None
     if setting.publisher:
         text = _without_we(text, setting.publisher)
@@ -122,7 +126,7 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
         return None
     if follows:
         return text
-    resolved = _with_person(_with_thing(text, previous), previous, setting)
+    resolved = _with_person(_with_site(_with_thing(text, previous), previous), previous, setting)
     return None if resolved is None or _dangles(resolved) else as_sentence(resolved)
 
 
@@ -147,9 +151,18 @@ def _with_thing(text: str, previous: str) -> str:
         )
     if not re.match(r"It\b(?!['’]s been)", text) or _EMPTY_IT.match(text) or not subject:
         return text
-    if subject[1] not in _SUBJECT_MATTER or subject[1].endswith("s"):
+    same_sentence = (
+        re.match(r"(?:And )?(?:[Ww]hile|(?:Al|al)?[Tt]hough) .*, ?$", previous) and tag_of(subject[1]) == "NN"
+    )
+    if not (subject[1] in _SUBJECT_MATTER or same_sentence) or subject[1].endswith("s"):
         return text
     return re.sub(r"^It(['’]s)?", lambda it: f"The {subject[1]}{' is' if it[1] else ''}", text)
+
+
+def _with_site(text: str, previous: str) -> str:
+    """Turn an opening "The site" into its address, when the sentence before gave just one."""
+    sites = set(re.findall(r"\b[\w-]+\.(?:com|net|org|info|news)\b", previous))
+    return re.sub(r"^The (?:web)?site\b(?= [a-z]+s )", sites.pop(), text) if len(sites) == 1 else text
 
 
 def _with_person(text: str, previous: str, setting: Setting) -> str | None:
@@ -159,13 +172,19 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
         return text
     before = text[: pronoun.start()]
     if mentions(before, setting.people) or re.search(
-        r"\b(?:[A-Z][a-z]+ [A-Z][a-z]+|man|woman|boy|girl|president|person|student|officer|child|pope)\b",
+        r"\b(?:[A-Z][a-z]+ [A-Z][a-z]+|(?:that|of|evidence) [A-Z][a-z]+|man|woman|boy|girl|president|person|student"
+        r"|officer|child|pope)\b",
         before,
     ):
         return text
     named = mentions(previous, setting.people)
     surnames = {mention.surname for mention in named}
-    if len(surnames) != 1 or not balanced(before) or named[0].start > 30 or pronoun[0].lower() == "her":
+    if (
+        len(surnames) != 1
+        or not balanced(before)
+        or named[0].start > 30
+        or re.match(r"(?i)her|\w+['’]", text[pronoun.start() :])
+    ):
         return None
     surname = named[0].surname
     others = re.search(r"\b(?:man|woman|wife|husband|son|daughter|father|mother|spokes\w+)\b", previous)

@@ -10,8 +10,6 @@ import numpy as np
 import scipy.sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
 
 from model.drafting import picker, scrutiny
 from model.drafting.candidates import Candidate, candidates
@@ -27,7 +25,7 @@ _TARGETS = (0.0, 0.35, 1.0)
 """The chance that a reason of each grade is sent unedited."""
 _UNLABELLED = 6
 """Candidates that nobody graded, taken from each graded article as faint examples of no reason."""
-_NETWORKS = 5
+_CENTRING = 0.7
 _FITS_X = 150
 Progress = Callable[[list[Entry]], Iterable[Entry]]
 
@@ -109,60 +107,58 @@ def examples(corpus: list[Entry], public: Floats, progress: Progress) -> Example
     return Examples(*(join(column) for join, column in zip(stack, zip(*parts, strict=True), strict=True)))
 
 
-def _linear(inputs: Any, known: Examples, strength: float) -> tuple[Floats, Floats]:
+def _ridge(inputs: Any, known: Examples, strength: float) -> tuple[Floats, Floats]:
     """Ridge weights, and each row's score from a fit without its article, for the next model to learn from."""
-    target = np.take(_TARGETS, np.maximum(known.grade, 0))
+    target = np.take(_TARGETS, np.maximum(known.grade, 0)).astype(np.float32)
+    trust = np.where(known.grade < 0, 0.5, 1)
+    centred = inputs
+    if not scipy.sparse.issparse(inputs):
+        # Candidates compete within their article, so most of what an article's rows share is taken out.
+        centred = inputs.copy()
+        for number in np.unique(known.article):
+            mine = known.article == number
+            centred[mine] -= _CENTRING * inputs[mine].mean(0)
+            target[mine] -= _CENTRING * target[mine].mean()
+
+    def fitted(rows: Any) -> Floats:
+        return np.asarray(Ridge(strength).fit(centred[rows], target[rows], trust[rows]).coef_, np.float32)
+
     scores = np.zeros(len(target), np.float32)
     for inside, outside in GroupKFold(6).split(inputs, groups=known.article):
-        scores[outside] = Ridge(strength).fit(inputs[inside], target[inside]).predict(inputs[outside])
-    whole = Ridge(strength).fit(inputs, target)
-    return whole.coef_.astype(np.float32), scores - whole.intercept_
+        scores[outside] = inputs[outside] @ fitted(inside)
+    return fitted(slice(None)), scores
 
 
-def _network(rows: Floats, known: Examples, name: str, seed: int) -> dict[str, Floats]:
-    """Several small networks, averaged into one wide one that takes unscaled rows."""
-    scaler = StandardScaler().fit(rows)
-    scale = np.maximum(scaler.scale_, np.where(np.isin(rows, (0, 1)).all(0), 0.3, 0))
-    target = np.take(_TARGETS, np.maximum(known.grade, 0))
-    trust = np.where(known.grade < 0, 0.5, 1)
-    weight = np.concatenate([target * trust, (1 - target) * trust])
-    inputs, sendable = np.vstack([(rows - scaler.mean_) / scale] * 2), np.repeat([1, 0], len(rows))
-    fitted = []
-    for number in range(_NETWORKS):
-        model = MLPClassifier(
-            (24,),
-            alpha=0.8,
-            learning_rate_init=0.003,
-            batch_size=256,
-            random_state=seed + number,
-            tol=1e-3,
-            n_iter_no_change=5,
-        )
-        fitted.append(model.fit(inputs[weight > 0], sendable[weight > 0], sample_weight=weight[weight > 0]))
-    hidden = np.hstack([model.coefs_[0] for model in fitted]) / scale[:, None]
-    parts = {
-        "hidden": hidden,
-        "bias": np.concatenate([model.intercepts_[0] for model in fitted]) - scaler.mean_ @ hidden,
-        "output": np.concatenate([model.coefs_[1][:, 0] for model in fitted]) / _NETWORKS,
-        "offset": np.mean([model.intercepts_[1] for model in fitted], axis=0),
-    }
-    return {f"{name}.{key}": np.ascontiguousarray(value, np.float32) for key, value in parts.items()}
+def _round(rows: Floats, known: Examples, name: str) -> dict[str, Floats]:
+    """A linear model with a correction for each kind of verdict, calibrated to log-odds."""
+    mean, spread = rows.mean(0), rows.std(0) + 1e-3
+    shares = np.array([1] + [0.5] * picker.VERDICT_KINDS)
+    kinds = picker.kinds(rows) * shares
+    inputs = ((rows - mean) / spread)[:, :, None] * kinds[:, None, :]
+    table, scores = _ridge(inputs.reshape(len(rows), -1).astype(np.float32), known, 200)
+    graded = known.grade >= 0
+    calibration = LogisticRegression(C=100).fit(scores[graded, None], known.grade[graded] == 2)
+    table = table.reshape(rows.shape[1], -1) * shares * calibration.coef_[0, 0] / spread[:, None]
+    offsets = -mean @ table
+    offsets[0] += calibration.intercept_[0]
+    return {f"{name}.table": table.astype(np.float32), f"{name}.offsets": offsets.astype(np.float32)}
 
 
-def fit(known: Examples, public: Floats, seed: int) -> dict[str, Floats]:
-    wording, wording_scores = _linear(known.words, known, 3)
+def fit(known: Examples, public: Floats) -> dict[str, Floats]:
+    wording, wording_scores = _ridge(known.words, known, 3)
     first = np.column_stack([known.rows, wording_scores])
     second = np.column_stack([first, known.nearness])
     graded = known.take(known.grade >= 0)
-    spread = graded.states[:, 3:].std(0)
-    close, close_scores = _linear(graded.states[:, 3:] / spread, graded, 5000)
+    centre, spread = graded.states[:, 3:].mean(0), graded.states[:, 3:].std(0)
+    close, close_scores = _ridge((graded.states[:, 3:] - centre) / spread, graded, 4000)
+    close_scores += centre @ (close / spread)
     third = picker.third_rows(second[known.grade >= 0], graded.states, close_scores)
     return {
         "wording": np.column_stack([public, wording]),
         "close": close / spread,
-        **_network(first, known, "first", seed),
-        **_network(second, known, "second", seed),
-        **_network(third, graded, "third", seed),
+        **_round(first, known, "first"),
+        **_round(second, known, "second"),
+        **_round(third, graded, "third"),
     }
 
 
@@ -172,34 +168,34 @@ def _prepared(data: Path, progress: Progress) -> tuple[Examples, Floats]:
     return examples(corpus, public, progress), public
 
 
-def train(data: Path, out: Path, *, seed: int = 0, progress: Progress = iter) -> int:
+def train(data: Path, out: Path, *, progress: Progress = iter) -> int:
     """Write the weights, and return how many graded candidates they learned from."""
     from safetensors.numpy import save
 
     known, public = _prepared(data, progress)
-    out.write_bytes(save(fit(known, public, seed) | {"fingerprint": scrutiny.fingerprint()}))
+    out.write_bytes(save(fit(known, public) | {"fingerprint": scrutiny.fingerprint()}))
     return int((known.grade >= 0).sum())
 
 
-def evaluate(data: Path, *, seed: int = 0, progress: Progress = iter) -> dict[str, tuple[float, float]]:
-    return cross_validate(*_prepared(data, progress), seed=seed)
+def evaluate(data: Path, *, progress: Progress = iter) -> dict[str, tuple[float, float]]:
+    return cross_validate(*_prepared(data, progress))
 
 
-def cross_validate(known: Examples, public: Floats, *, seed: int = 0) -> dict[str, tuple[float, float]]:
+def cross_validate(known: Examples, public: Floats) -> dict[str, tuple[float, float]]:
     """For each ranker, how often its first and its first three graded candidates hold a sendable one.
 
     Five folds by article, over the articles that have a sendable candidate short enough for X.
     """
     scores = {name: np.zeros(len(known.grade)) for name in ("first", "second", "third")}
     for inside, outside in GroupKFold(5).split(known.rows, groups=known.article):
-        weights, held = fit(known.take(inside), public, seed), known.take(outside)
+        weights, held = fit(known.take(inside), public), known.take(outside)
         first = np.column_stack([held.rows, held.words @ weights["wording"][:, 1]])
         second = np.column_stack([first, held.nearness])
         third = picker.third_rows(second, held.states, held.states[:, 3:] @ weights["close"])
         for name, rows in zip(scores, (first, second, third), strict=True):
-            scores[name][outside] = picker.network(rows, weights, name)
+            scores[name][outside] = picker.scores(rows, weights, name)
     rankers = {
-        "chance": np.random.default_rng(seed).random(len(known.grade)),
+        "chance": np.random.default_rng(0).random(len(known.grade)),
         "nearest to the claim": known.nearness[:, 0],
         **{f"{name} round": values for name, values in scores.items()},
     }

@@ -1,5 +1,6 @@
 """Put a draft together: the best lead, reason and frame that fit the platform."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -16,7 +17,7 @@ from model.text import URL, prose, squeeze
 
 # What each shortfall costs a draft, on the scale of the picker's log-odds.
 _NO_LEAD = 0.25
-_NO_THANKS = 2.5
+_NO_THANKS = 4.0
 _PER_FRAME_COST = 1.5
 _UNNAMED = 6.0
 _SECOND_REASON = 0.3
@@ -48,7 +49,10 @@ class Writer:
         while len(found) < count and (choice := self._best(left, spare or wordings, len(found))):
             reason, draft = choice
             left = [other for other in left if not other.repeats(reason)]
-            found.append(self._with_second(draft, reason, left) if len(found) != 1 else draft)
+            if len(found) != 1 and (longer := self._with_second(draft, reason, left)):
+                second, draft = longer
+                left = [other for other in left if not other.repeats(second)]
+            found.append(draft)
             spare = [wording for wording in spare if wording.lead not in draft.text]
         for turn in range(len(found), count):
             if (bare := self.around(None, spare or wordings, turn)) and bare[1] not in found:
@@ -70,18 +74,25 @@ class Writer:
         options = [(reason.score - result[0], reason) for reason, result in built if result]
         return [reason for _, reason in sorted(options, key=lambda option: -option[0])]
 
-    def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> Draft:
+    def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> tuple[Reason, Draft] | None:
         """The draft with a second sentence of reason, where there is room and a good one."""
+        if re.search(r"\. It(?:s fact-check| rated| checked)", draft.text):
+            return None
+        least = _SECOND_REASON - 1.5 * first.only_answers(self.article)
         for second in others[:4]:
-            if second.score < _SECOND_REASON or len(first.candidate.sources + second.candidate.sources) > 2:
+            if (
+                second.score < least
+                or second.only_answers(self.article)
+                or len(first.candidate.sources + second.candidate.sources) > 2
+            ):
                 continue
             if "answer" in second.candidate.cuts:
                 continue
             both = f"{draft.reason} {second.wording(self.article, f'{self.post} {draft.text}')}"
             text = draft.text.replace(draft.reason, both, 1)
             if len(both) <= 300 and self.fits(text):
-                return Draft(text=text, origin="fcrg", reason=both)
-        return draft
+                return second, Draft(text=text, origin="fcrg", reason=both)
+        return None
 
     def around(
         self, reason: Reason | None, wordings: Sequence[Wording], turn: int = 0
@@ -90,6 +101,8 @@ class Writer:
         leads: list[tuple[float, Wording | None]] = [
             (0.01 * rank, wording) for rank, wording in enumerate(wordings)
         ]
+        if self.stance is Stance.ASKS:
+            leads.append((_NO_LEAD, Wording("Thanks.", "")))
         leads.append((_NO_THANKS if self.stance is Stance.ASKS else _NO_LEAD, None))
         options = [
             (cost + _PER_FRAME_COST * frame.cost, wording, frame, text)
