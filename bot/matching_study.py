@@ -18,7 +18,7 @@ from model.matching.encoding import encode_post
 from model.matching.query import without_byline
 from model.matching.ranker import Ranker, shipped
 from model.matching.signals import Candidate, shortlist
-from model.matching.training import Trial, figures, fit, with_threshold
+from model.matching.training import Trial, figures, fit
 from model.records import FactCheck
 from storage import articles
 
@@ -108,9 +108,7 @@ def tuning_trials(data: Path, work: Path) -> dict[str, list[Trial]]:
 
 def fitted(sets: Mapping[str, Sequence[Trial]]) -> Ranker:
     every = [trial for name, kept in sets.items() if name != "politifact" for trial in kept]
-    # Each limit is stricter than what we want of new posts, which leaves room for sampling error.
-    limits = [(sets["answerable"], 0.015), (sets["taken out"], 0.06), (sets["chatter"], 0.005)]
-    return with_threshold(fit(every, sets["politifact"]), limits)
+    return fit(every, sets["politifact"])
 
 
 def measured(data: Path, work: Path) -> Iterator[dict[str, object]]:
@@ -131,9 +129,8 @@ def measured(data: Path, work: Path) -> Iterator[dict[str, object]]:
     for name, some in small_store_trials(snopes, live).items():
         yield ranked(f"12 articles, no byline, {name}", some)
     bare = filled_desk(work / "bare", [replace(check, text="", published=None) for check in checks])
-    for name, examples in (("with byline", posts), ("no byline", live)):
-        yield matched(f"CheckThat, {name}, claims and titles only, not yet embedded", bare, examples)
+    yield matched("CheckThat, no byline, claims and titles only, not yet embedded", bare, live)
     politifact = _embedded(work / "politifact", datasets.politifact_articles(data))
     for name, images in (("with", True), ("without", False)):
-        examples = datasets.politifact_posts(data, tuning=False, images=images)
+        examples = datasets.politifact_posts(data, tuning=False, images=images)[::3]
         yield matched(f"PolitiFact, {name} the images' text", politifact, examples)

@@ -77,7 +77,7 @@ def train_matching(
     work: Work = None,
     as_json: Json = False,
 ) -> None:
-    """Fit the matcher's coefficients and its threshold for a confident match."""
+    """Fit the matcher's coefficients."""
     from bot.matching_study import fitted, tuning_trials
 
     out.touch()
@@ -87,7 +87,7 @@ def train_matching(
     if as_json:
         emit(ranker)
     else:
-        say(f"Wrote {out}. A match is confident from a score of {ranker.threshold}.")
+        say(f"Wrote {out}.")
 
 
 @train.command("matching-words")

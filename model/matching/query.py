@@ -34,7 +34,7 @@ class Query:
 
 
 def read_query(post: str) -> Query:
-    text = unicodedata.normalize("NFKC", html.unescape(post[:MAX_CHARACTERS]))
+    text = unicodedata.normalize("NFKC", html.unescape(post[:MAX_CHARACTERS]))[:MAX_CHARACTERS]
     byline = _BYLINE.search(text)
     text = _ADDRESSEES.sub(" ", _BYLINE.sub("\n", text))
     text = URL.sub(lambda link: f" {_slug(link[0])} ", _PICTURE.sub(" ", text))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from model.matching.conflict import other_particulars
+from model.matching.conflict import conflicts, swaps_words
 from model.matching.encoding import embed_claims, encode_post
 from model.matching.records import SHOWN, Match, Matches
 from model.matching.signals import SIGNALS, Candidate, Shortlist, shortlist
@@ -83,9 +83,9 @@ def _is_clear(listed: Shortlist, scores: Floats, order: list[int]) -> bool:
         if listed.groups[index] == listed.groups[order[0]]:
             if {other.verdict.side, best.article.verdict.side} == {"true", "false"}:
                 return False
-        elif _LEAD * scores[index] > scores[order[0]] and not other_particulars(post, other):
+        elif _LEAD * scores[index] > scores[order[0]] and not conflicts(post, other):
             return False
-    if other_particulars(post, best.article):
+    if conflicts(post, best.article) or swaps_words(post, best.article):
         return False
     # The encoders read English. In another language all texts look alike to them, and every word is rare.
     return share(stems(best.article.claim or best.article.title), stems(post)) >= 0.8 or is_english(post)

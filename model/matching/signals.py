@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from model.matching.conflict import other_particulars
+from model.matching.conflict import conflicts
 from model.matching.encoding import EMBEDDER_SHARE, RETRIEVER_SHARE, Encoded, claim_text
 from model.matching.overlap import bm25, found_in, weight
 from model.particulars import quantities, share, stems
@@ -27,7 +27,6 @@ SIGNALS = {
     "crowd_retriever": "the retriever's cosine for the runners-up",
     "crowd_embedder": "the embedder's cosine for the runners-up",
     "crowd_words": "BM25 for the runners-up",
-    "length": "the log of the post's word count",
 }
 
 _SHORTLIST = 10
@@ -64,7 +63,7 @@ class Shortlist:
 
 def shortlist(post: Encoded, candidates: Sequence[Candidate]) -> Shortlist:
     if not candidates:
-        return Shortlist(post.query.text, [], [], np.zeros((0, len(SIGNALS)), np.float32))
+        return Shortlist(post.views[0], [], [], np.zeros((0, len(SIGNALS)), np.float32))
     words = np.array([[bm25(view, candidate.text) for view in post.views] for candidate in candidates])
     by_view = np.stack([*post.cosines(np.array([candidate.vector for candidate in candidates])), words], -1)
     points = by_view @ [RETRIEVER_SHARE, EMBEDDER_SHARE, 1]
@@ -77,7 +76,7 @@ def shortlist(post: Encoded, candidates: Sequence[Candidate]) -> Shortlist:
     # The claim is the query and the post the passage, as a post says more than its claim.
     logits = rerank([(candidate.text, view) for candidate, view in pairs], max_tokens=160)
     rows = [
-        [*cheap[index], logit, *_details(post, view, candidate), *crowd, math.log1p(len(stems(view)))]
+        [*cheap[index], logit, *_details(post, view, candidate), *crowd]
         for index, logit, (candidate, view) in zip(chosen, logits, pairs, strict=True)
     ]
     signals = np.array(rows, np.float32)
@@ -85,7 +84,7 @@ def shortlist(post: Encoded, candidates: Sequence[Candidate]) -> Shortlist:
     body = signals[:, list(SIGNALS).index("body")]
     known = ~np.isnan(body)
     body[:] = np.where(known, body - (body[known].mean() if known.any() else 0), 0)
-    return Shortlist(post.query.text, [candidate for candidate, _ in pairs], groups, signals)
+    return Shortlist(post.views[0], [candidate for candidate, _ in pairs], groups, signals)
 
 
 def _choose(candidates: Sequence[Candidate], order: list[int]) -> tuple[list[int], list[int], list[int]]:
@@ -116,11 +115,7 @@ def _same_claim(one: Candidate, other: Candidate) -> bool:
     numbers = [{number.value for number in quantities(claim)} for claim in (first, second)]
     if not (numbers[0] <= numbers[1] or numbers[1] <= numbers[0]):
         return False
-    return not _conflicts(first, other.article) and not _conflicts(second, one.article)
-
-
-def _conflicts(post: str, article: FactCheck) -> bool:
-    return bool(other_particulars(post, replace(article, text="")))
+    return not conflicts(first, other.article) and not conflicts(second, one.article)
 
 
 def _details(post: Encoded, view: str, candidate: Candidate) -> list[float]:
@@ -136,6 +131,6 @@ def _details(post: Encoded, view: str, candidate: Candidate) -> list[float]:
         weight(said & held) / (weight(held) + 1),
         math.log1p(weight(opening) / 10),
         body / (weight(further) + 20),
-        _conflicts(view, article),
+        conflicts(view, article),
         0 if days is None else 1 - math.log1p(days) / 5,
     ]

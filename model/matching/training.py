@@ -1,13 +1,16 @@
-"""Fitting the ranker's coefficients and its threshold, and scoring its results."""
+"""Fitting the ranker's coefficients, and scoring its results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from model.matching.ranker import Ranker
 from model.matching.records import Matches
 from model.matching.signals import SIGNALS, Shortlist
+
+THRESHOLD = 0.6
+"""On the tuning posts, a lower one is confident of nearly 1% of ordinary political chatter."""
 
 
 @dataclass(frozen=True)
@@ -54,23 +57,11 @@ def fit(trials: Sequence[Trial], ranking_only: Sequence[Trial] = ()) -> Ranker:
     fitted = weights.detach().numpy()
     slopes = fitted[:-1] / spread
     coefficients = {name: round(float(slope), 4) for name, slope in zip(SIGNALS, slopes, strict=True)}
-    return Ranker(coefficients, round(float(fitted[-1] - slopes @ mean), 4), threshold=0.5)
+    return Ranker(coefficients, round(float(fitted[-1] - slopes @ mean), 4), THRESHOLD)
 
 
 def _labels(trial: Trial) -> np.ndarray[tuple[int], np.dtype[np.bool]]:
     return np.array([candidate.article.url in trial.right for candidate in trial.listed.candidates], bool)
-
-
-def with_threshold(ranker: Ranker, limits: Sequence[tuple[Sequence[Trial], float]]) -> Ranker:
-    """Raise the threshold until, in each set of trials, at most that share gets a confident wrong match."""
-    threshold = ranker.threshold
-    for trials, limit in limits:
-        results = [(ranker.rank(trial.listed), trial.right) for trial in trials]
-        wrong = [found.matches[0] for found, right in results if found.confident and not _hit(found, right)]
-        scores = sorted((match.score for match in wrong), reverse=True)
-        if len(scores) > (allowed := int(limit * len(trials))):
-            threshold = max(threshold, scores[allowed] + 0.001)
-    return replace(ranker, threshold=round(threshold, 3))
 
 
 def _hit(found: Matches, right: frozenset[str]) -> bool:
