@@ -138,7 +138,7 @@ def test_the_example_config_is_current_and_every_line_of_it_is_valid(home):
     assert (Path(__file__).parents[2] / "config.example.toml").read_text("utf-8") == example()
     home.mkdir()
     (home / "config.toml").write_text(
-        example().replace("\n# ", "\n").replace('key = ""', 'key = "k"'), "utf-8"
+        example().replace("\n# ", "\n").replace('google_key = ""', 'google_key = "k"'), "utf-8"
     )
     assert load_settings(home).posting == Settings().posting
 
