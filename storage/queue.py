@@ -11,6 +11,7 @@ from sqlalchemy import (
     Connection,
     Select,
     case,
+    desc,
     func,
     literal,
     literal_column,
@@ -123,8 +124,8 @@ def _steps(conditions: Iterator[ColumnElement[bool]]) -> ColumnElement[int]:
     return sum((case((condition, 1), else_=0) for condition in conditions), literal(0))
 
 
-def _ranking(wanted: Filter, now: datetime, batch: int) -> tuple[CTE, CTE]:
-    """A batch of cases, and its groups with their places.
+def _ranking(wanted: Filter, now: datetime, batch: int, skip: int, groups: int) -> tuple[CTE, CTE]:
+    """A batch of cases, and some of its groups with their places.
 
     A group holds the cases for one claim or, without a claim, for one post. Its score grows with the
     logarithms of its reach, of its number of cases and of its longest wait.
@@ -146,10 +147,10 @@ def _ranking(wanted: Filter, now: datetime, batch: int) -> tuple[CTE, CTE]:
         + 2 * _steps(size >= step for step in _REQUEST_STEPS)
         + _steps(since <= now - step for step in _WAIT_STEPS)
     )
-    place = func.row_number().over(order_by=(score.desc(), func.min(pool.c.id)))
-    return pool, select(pool.c.key, size.label("size"), place.label("place")).group_by(pool.c.key).cte(
-        "ranks"
-    )
+    scored = select(pool.c.key, size.label("size"), score.label("score"), func.min(pool.c.id).label("first"))
+    top = scored.group_by(pool.c.key).order_by(desc("score"), "first").limit(groups).offset(skip).subquery()
+    place = func.row_number().over(order_by=(top.c.score.desc(), top.c.first))
+    return pool, select(top.c.key, top.c.size, place.label("place")).cte("ranks")
 
 
 def _within_group(pool: CTE) -> tuple[Any, ...]:
@@ -188,12 +189,11 @@ def _lines(db: Connection, chosen: Any, *order: Any) -> list[Line]:
 
 def ranked(db: Connection, wanted: Filter, now: datetime, *, batch: int, skip: int, groups: int) -> Page:
     """The first few cases of some groups of a batch, most pressing first."""
-    pool, ranks = _ranking(wanted, now, batch)
+    pool, ranks = _ranking(wanted, now, batch, skip, groups + 1)
     inner = func.row_number().over(partition_by=pool.c.key, order_by=_within_group(pool)).label("inner_place")
     paged = (
         select(pool.c.id, ranks.c.size, ranks.c.place, inner)
         .join_from(pool, ranks, ranks.c.key == pool.c.key)
-        .where(ranks.c.place.between(skip + 1, skip + groups + 1))
         .subquery()
     )
     chosen = select(paged).where(paged.c.inner_place <= SHOWN_IN_A_GROUP).subquery()
@@ -217,11 +217,11 @@ def latest(db: Connection, wanted: Filter, *, skip: int, limit: int) -> Page:
     return Page(lines[:limit], len(lines) > limit)
 
 
-def order(db: Connection, wanted: Filter, now: datetime) -> list[int]:
-    """The ids of the first batch, as the queue ranks them."""
-    pool, ranks = _ranking(wanted, now, 0)
+def order(db: Connection, wanted: Filter, now: datetime, *, limit: int) -> list[int]:
+    """The ids of the most pressing cases, as the queue ranks them."""
+    pool, ranks = _ranking(wanted, now, 0, 0, limit)
     query = select(pool.c.id).join_from(pool, ranks, ranks.c.key == pool.c.key)
-    return list(db.scalars(query.order_by(ranks.c.place, *_within_group(pool))))
+    return list(db.scalars(query.order_by(ranks.c.place, *_within_group(pool)).limit(limit)))
 
 
 def count(db: Connection, wanted: Filter, *, most: int) -> int:

@@ -45,7 +45,7 @@ def _move_on(case: Case, message: str, way_back: str = "") -> Reply:
     """Go to the next case, with a button that takes the decision back."""
     back = url_for(f"actions.{way_back}", case_id=case.id) if way_back else ""
     flash({"text": message, "undo": back, "revision": case.revision}, "decision")  # type: ignore[arg-type]
-    following = review_order()
+    following = review_order(1)
     return _stay(following[0]) if following else go("queue.index")
 
 

@@ -14,7 +14,7 @@ from bot.workflow.drafting import request_for
 from bot.workflow.states import ACTIVE, load
 from bot.workflow.view import View, view
 from model.particulars import FUNCTION_WORDS, words
-from storage import articles, audit, cases, posts, queue, replies, streams
+from storage import articles, audit, cases, mentions, posts, queue, replies, streams
 from storage.records import Draft, State, StoredPost
 from storage.store import Connection
 
@@ -67,7 +67,8 @@ def show(case_id: int, error: str = "") -> Reply:
     with desk().store.read() as db:
         case = load(db, case_id)
         history = list(audit.entries(db, case_id=case_id, limit=_HISTORY))
-        content = fingerprint(case, replies.get(db, case_id))
+        responses = mentions.answers_to(db, case_id)
+        content = fingerprint(case, replies.get(db, case_id), responses)
         current = stamp(content, history[:1])
         if same := unchanged(current):
             return same
@@ -84,6 +85,7 @@ def show(case_id: int, error: str = "") -> Reply:
             "same_claim": queue.count(db, alike, most=1000) - (case.state in ACTIVE) if case.claim_id else 0,
             "spread": streams.spread(db, seen.article.id) if seen.article else [],
             "has_articles": articles.newest_claim_id(db) > 0,
+            "responses": responses,
             "answers": streams.answers_to(db, seen.subject),
         }
     sent = next((draft for draft in seen.drafts if seen.reply and draft.id == seen.reply.draft_id), None)

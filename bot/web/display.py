@@ -13,7 +13,7 @@ from bot.errors import EXPECTED
 from bot.reports import duration
 from bot.web import charts, logins
 from bot.web.context import desk, problems
-from model.civility import is_insulting
+from model.civility import is_abusive
 from model.text import URL
 from storage.records import State
 
@@ -81,11 +81,6 @@ def plural(count: int, noun: str, several: str = "") -> str:
     return f"{count:,} {noun if count == 1 else several or noun + 's'}"
 
 
-@lru_cache(maxsize=1024)
-def is_abusive(text: str) -> bool:
-    return is_insulting(text)
-
-
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
@@ -119,7 +114,7 @@ def _frame() -> dict[str, Any]:
 def register(app: Flask, static_version: str) -> None:
     for function in (web_link, host, with_short_links, day, ago, plural, duration):
         app.add_template_filter(function)
-    app.add_template_test(is_abusive, "abusive")
+    app.add_template_test(lru_cache(maxsize=1024)(is_abusive), "abusive")
     app.context_processor(_frame)
     app.jinja_env.globals.update(
         PLATFORMS=PLATFORMS,

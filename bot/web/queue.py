@@ -19,6 +19,7 @@ from storage.records import State
 pages = Blueprint("queue", __name__)
 
 GROUPS_A_PAGE, LINES_A_PAGE, COUNTED = 15, 30, 10_000
+_STEPPED_THROUGH = 200
 
 
 @dataclass(frozen=True)
@@ -98,17 +99,17 @@ def index() -> Reply:
     )
 
 
-def review_order() -> list[int]:
+def review_order(limit: int) -> list[int]:
     """The cases that this member could approve now, most pressing first."""
     wanted = queue.Filter(states=[State.REVIEW], taken_by=["", actor()], not_endorsed_by=actor())
     with desk().store.read() as db:
-        return queue.order(db, wanted, desk().now())
+        return queue.order(db, wanted, desk().now(), limit=limit)
 
 
 @pages.get("/review")
 def step() -> Reply:
     """Go to the first case to review, or to the one after or before another."""
-    ids, after, before = review_order(), number("after"), number("before")
+    ids, after, before = review_order(_STEPPED_THROUGH), number("after"), number("before")
     origin = after or before
     if not ids or ids == [origin]:
         return go("queue.index", "Nothing else waits for your review.")

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from bot.members import one_time_link
 from bot.web.server import make_server
 from bot.workflow import decisions, drafting, team
 from bot.workflow.view import view
-from storage import jobs
+from storage import articles, jobs
 from storage.records import State
 from tests.web import seed
 
@@ -220,7 +221,11 @@ def test_an_edit_outlives_a_lost_connection_and_a_new_sign_in(desk, open_page, q
 def test_script_tags_in_a_post_an_article_and_a_name_stay_text(desk, open_page):
     # With the content policy off, escaping alone must hold.
     page = open_page(SCRIPT, bypass_csp=True)
-    cited = seed.article(desk, title=SCRIPT, claim=SCRIPT, rating=SCRIPT, publisher=SCRIPT, text=SCRIPT)
+    cited = seed.article(desk)
+    claim = replace(cited.claims[0], text=SCRIPT, rating=SCRIPT)
+    with desk.store.write() as db:  # Past the reader of articles, which would take some of the tags out.
+        fields = dict.fromkeys(("title", "publisher", "text"), SCRIPT) | {"url": "javascript:window.ran=1"}
+        articles.update(db, cited, replace(cited, claims=(claim,), **fields))
     post = seed.status(SCRIPT, author_handle=SCRIPT, url="javascript:window.ran=1", context=SCRIPT)
     case_id = seed.review_case(desk, post, cited=cited, texts=[f'"></textarea>{SCRIPT}'] * 2, status="review")
     seed.open_case(desk, seed.status(SCRIPT))
@@ -306,3 +311,6 @@ def test_axe_finds_nothing_serious_and_no_page_scrolls_sideways(desk, open_page,
         page.goto(address)
         scan(address)
     assert found == []
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    scan("a page with a nameless button")
+    assert [fault[1] for fault in found] == ["button-name"]
