@@ -103,8 +103,6 @@ def _prepare(desk: Desk, platform: Platform, seen: View, reply: Reply) -> Case |
             elif post.gone_at is None:
                 mark_gone(db, desk, post)
         now = view(db, seen.case.id)
-        if now.case.state == State.LINKED:
-            tell(db, desk, reply.approved_by, _not_sent(now.case, " ".join(now.case.warnings)))
         if now.case.state != State.APPROVED or not _cleared(db, desk, now, reply):
             return None
         return move(
@@ -153,8 +151,8 @@ def _cleared(db: Connection, desk: Desk, seen: View, reply: Reply) -> bool:
         reason = "Its approver was removed."
         move(db, desk, case, State.REVIEW, "undo", detail=reason, problem=reason)
     elif not _as_approved(db, seen, route, reply):
-        reason = "The post, the article or the desk's settings changed after approval."
-        send_back(db, desk, case, reason)
+        send_back(db, desk, case, "The post, the article or the desk's settings changed after approval.")
+        return False
     elif route.how == "hand":
         reason = route.reason
         move(db, desk, case, State.HAND_POST, "hand over", detail=reason)

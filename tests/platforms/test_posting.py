@@ -227,7 +227,7 @@ def test_an_edit_after_approval_sends_the_case_back(scene, which):
     scene.server.edit(claim if which == "subject" else mention, "@factbot The ferry is not banned.")
     scene.round()
     assert (scene.state(), scene.server.sent) == (State.LINKED, [])
-    assert "edited" in scene.told()
+    assert scene.told().count("edited") == 1
     scene.approve(1)
     scene.round()
     assert scene.state() == State.POSTED

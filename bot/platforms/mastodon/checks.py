@@ -78,6 +78,8 @@ def _filter(policy: Any) -> Finding:
             "DM filter", "error", f"The server discards mentions from: {'; '.join(dropped)}. {fix}"
         )
     if held := [words for rule, words in rules.items() if policy.get(rule) == "filter"]:
-        detail = f"The server filters: {'; '.join(held)}. The bot fetches these itself, more slowly. {fix}"
+        detail = (
+            f"The server filters: {'; '.join(held)}. The bot fetches these itself, with extra calls. {fix}"
+        )
         return Finding("DM filter", "warning", detail)
     return Finding("DM filter", "ok", "Strangers' DMs reach the bot.")
