@@ -38,7 +38,7 @@ def check_lines(check: Mapping[str, Any], length: int) -> list[str]:
     for finding in check["findings"]:
         passage = f" Article: “{clip(finding['passage'], length)}”" if finding["passage"] else ""
         lines.append(f"! {finding['message']}{passage}")
-    for backing in check["backing"]:
+    for backing in (item for item in check["backing"] if not item.get("is_rating")):
         same = backing["sentence"] == backing["passage"]
         lines.append(
             "Word for word from the article." if same else f"Backed by: “{clip(backing['passage'], length)}”"

@@ -136,6 +136,8 @@ class Backing:
 
     sentence: str
     passage: str
+    is_rating: bool = False
+    """The sentence only reports the verdict, and the passage is the claim with its rating."""
 
 
 @dataclass(frozen=True, kw_only=True)
