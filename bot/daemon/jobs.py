@@ -1,6 +1,7 @@
 """The jobs that a desk's config asks for, in the order of one full round."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 
 from bot import health, notices
@@ -10,6 +11,7 @@ from bot.dm.commands import handle_messages
 from bot.followup import recheck_answered
 from bot.outbox import deliver
 from bot.platforms.accounts import configured
+from bot.platforms.errors import TryLater
 from bot.polling import poll
 from bot.posting import switch
 from bot.posting.send import post_due
@@ -19,6 +21,8 @@ from storage import cases, replies
 from storage.records import State
 
 MINUTE, HOUR = 60, 3600
+DEAF_PATIENCE = timedelta(minutes=15)
+"""Outlasts a rate limit, yet one broken account can't stop all posting for good."""
 
 
 def all_jobs(desk: Desk, *, stopping: Callable[[], bool] = lambda: False) -> list[Job]:
@@ -46,13 +50,16 @@ def all_jobs(desk: Desk, *, stopping: Callable[[], bool] = lambda: False) -> lis
 
     def post() -> None:
         with desk.store.read() as db:
-            approved = [replies.get(db, case.id) for case in cases.due(db, State.APPROVED, desk.now())]
-            paused = switch.paused(db)
-        if not paused and any(reply and reply.send_after <= desk.now() for reply in approved):
-            # An undo, a pause or a stop that was sent inside the window must be read before anything goes out.
-            for job in (*polls, commands):
-                run_job(desk, job, wait=True)
-            post_due(desk)
+            waiting = [] if switch.paused(db) else cases.due(db, State.APPROVED, desk.now())
+            due = [reply.send_after for case in waiting if (reply := replies.get(db, case.id))]
+        if not due or min(due) > desk.now():
+            return
+        # An undo, a pause or a stop that was sent inside the window must be read before anything goes out.
+        heard = [run_job(desk, job, wait=True) for job in (*polls, commands)]
+        if not all(heard) and desk.now() - min(due) < DEAF_PATIENCE:
+            message = "Approved replies wait, because DMs can't be read and one may be an undo."
+            raise TryLater(message, retry_at=desk.now() + timedelta(minutes=1))
+        post_due(desk)
 
     def recheck() -> None:
         reassess(desk)

@@ -129,6 +129,17 @@ def test_an_undo_sent_inside_the_window_wins_even_if_it_is_read_after_it(desk, m
     assert mastodon.replies_to(mention) == [] and look(desk, 1).case.state == "review"
 
 
+def test_a_reply_waits_while_an_undo_could_be_unread(desk, mastodon, say, wait, mention, clock):
+    say(f"link 1 {URL}")
+    say("approve 1")
+    mastodon.dm(ADA, "undo 1")
+    mastodon.fail("GET /api/v1/notifications", 502, 502)
+    clock.advance(seconds=61)
+    assert not run_once(desk)
+    wait()
+    assert mastodon.replies_to(mention) == [] and look(desk, 1).case.state == "review"
+
+
 def test_pause_holds_replies_until_resume(mastodon, say, wait, mention):
     for command in (f"link 1 {URL}", "approve 1", "pause"):
         say(command)
