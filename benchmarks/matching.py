@@ -43,7 +43,7 @@ def grow(desk: Desk, start: int, end: int) -> list[str]:
     with desk.store.write() as db:
         for first in range(start, end, 5000):
             rows = range(first, min(end, first + 5000))
-            added = [{"identity": f"https://checks.example/{n}", "title": sentence(5)} for n in rows]
+            added = [{"identity": f"https://checks.example/claim-{n}", "title": sentence(5)} for n in rows]
             values = [row | {"url": row["identity"], "added_at": desk.now()} for row in added]
             db.execute(articles.articles.insert().returning(articles.articles.c.id), values)
             rated = [
@@ -78,7 +78,7 @@ def pages(count: int, watched_share: float) -> Iterator[Page]:
 
     def post(number: int) -> Post:
         site = "checks.example" if CHANCE.random() < watched_share else "news.example"
-        link = f"https://www.{site}/{CHANCE.randrange(14_000)}?utm_source=social"
+        link = f"https://www.{site}/claim-{CHANCE.randrange(14_000)}?utm_source=social"
         return Post(
             platform="mastodon", platform_id=f"{watched_share}-{number}", text=sentence(25), links=(link,)
         )

@@ -30,7 +30,10 @@ _SMALL_STORE = 12
 
 def filled_desk(home: Path, checks: Sequence[FactCheck]) -> Desk:
     """A store of its own that holds these articles, with the models that the user's config names."""
-    desk = open_desk(home, load_settings(default_home()).model_copy(update={"database": DatabaseSettings()}))
+    desk = open_desk(
+        home,
+        load_settings(default_home()).model_copy(update={"database": DatabaseSettings.model_validate({})}),
+    )
     with desk.store.read() as db:
         stored = articles.count(db)
     pages = [

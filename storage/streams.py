@@ -26,7 +26,7 @@ from sqlalchemy import (
 )
 
 from storage.records import Post
-from storage.schema import Time, Words, metadata, text_column, upsert
+from storage.schema import Time, Words, metadata, record, text_column, upsert
 
 _SEARCHED_POSTS = 50_000
 
@@ -122,7 +122,7 @@ def _values(post: Post) -> dict[str, Any]:
 
 def _post(values: Sequence[Any]) -> Post:
     row = dict(zip((field.name for field in fields(Post)), values, strict=True))
-    return Post(**row | {"links": tuple(row["links"])})
+    return record(Post, row, links=tuple(row["links"]))
 
 
 def _columns(table: Any) -> list[Any]:

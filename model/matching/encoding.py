@@ -33,7 +33,7 @@ class Encoded:
     @property
     def search_vectors(self) -> Floats:
         joined = np.hstack([RETRIEVER_SHARE * self.retriever, EMBEDDER_SHARE * self.embedder])
-        return joined / (RETRIEVER_SHARE + EMBEDDER_SHARE)
+        return (joined / (RETRIEVER_SHARE + EMBEDDER_SHARE)).astype(np.float32)
 
     def cosines(self, claims: Floats) -> tuple[Floats, Floats]:
         """The retriever's and the embedder's, with a row for each claim and a column for each view."""

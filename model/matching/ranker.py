@@ -39,7 +39,8 @@ class Ranker:
         """For each candidate, that its claim is the post's. Copies of a claim count as one choice."""
         odds = np.exp(listed.signals @ [self.coefficients[name] for name in SIGNALS] + self.bias)
         groups = np.array(listed.groups)
-        result: Floats = odds / (1 + sum(odds[groups == group].max() for group in set(listed.groups)))
+        total = 1 + sum(odds[groups == group].max() for group in set(listed.groups))
+        result: Floats = (odds / total).astype(np.float32)
         return result
 
     def rank(self, listed: Shortlist) -> Matches:
