@@ -89,7 +89,7 @@ def assess_evidence(
         recorded = kept.agreements(db, key)
     weights = load(desk.home / Path(settings.model).expanduser() if settings.model else None)
     result, witnesses = weigh(claim, evidence, method or settings.method, reliability, weights)
-    if rated_by:
+    if rated_by and rated_by.claim == claim:
         leans: dict[str, float] = {}
         for report in (witness.report for witness in witnesses):
             if (site := site_of(report.evidence.url)) and not isinstance(report.evidence, SocialPost):

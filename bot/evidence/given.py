@@ -9,7 +9,7 @@ from bot.sources.dates import parse_date
 from model.records import Evidence
 
 MOST_PIECES = 200
-PIECE_CHARACTERS = 100_000
+MOST_CHARACTERS = 1_000_000
 _LOOKS_LIKE_JSON = re.compile(r"\s*(?:\[\s*[\]{\"]|\{\s*[\"'}])")
 
 
@@ -20,7 +20,10 @@ def given_evidence(value: object) -> list[Evidence]:
     ]
     if len(pieces) > MOST_PIECES:
         raise UserError(f"There are {len(pieces):,} pieces of evidence, and the limit is {MOST_PIECES}.")
-    return [_piece(piece, number) for number, piece in enumerate(pieces, 1)]
+    evidence = [_piece(piece, number) for number, piece in enumerate(pieces, 1)]
+    if (size := sum(len(item.text) for item in evidence)) > MOST_CHARACTERS:
+        raise UserError(f"The evidence has {size:,} characters, and the limit is {MOST_CHARACTERS:,}.")
+    return evidence
 
 
 def _listed(value: object) -> list[object]:
@@ -34,7 +37,7 @@ def _listed(value: object) -> list[object]:
 
 def _piece(piece: object, number: int) -> Evidence:
     fields = piece if isinstance(piece, dict) else {"text": piece}
-    text = checked(fields.get("text"), f"text of evidence {number}", PIECE_CHARACTERS)
+    text = checked(fields.get("text"), f"text of evidence {number}", MOST_CHARACTERS)
     url, written = fields.get("url") or "", str(fields.get("published") or "").strip()
     if not isinstance(url, str):
         raise UserError(f"The url of evidence {number} must be text.")

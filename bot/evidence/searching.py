@@ -122,7 +122,7 @@ def found_earlier(desk: Desk, claim: str) -> tuple[list[Evidence], list[str]]:
 
 def probe(desk: Desk) -> dict[str, str]:
     """For each configured source, what went wrong in a harmless search; empty where it answered."""
-    problems = {}
+    problems: dict[str, str] = {}
     for name in desk.settings.evidence.sources:
         try:
             client = Client(desk.settings, time.monotonic() + desk.settings.evidence.deadline_seconds)

@@ -1,5 +1,7 @@
 """Evidence that the desk already holds: other publishers' fact-checks, and public posts from its streams."""
 
+from dataclasses import replace
+
 from bot.desk import Desk
 from bot.evidence.independence import is_same_work, leans_on
 from bot.streams.search import search_posts
@@ -34,7 +36,7 @@ def fact_checks(desk: Desk, claim: str, article: FactCheck | None) -> list[Evide
         if rated.text and other.verdict.side != "unsure":
             found.append(RatedClaim(**vars(item), rating=rated.rating, verdict=other.verdict))
         elif other.verdict is Verdict.UNRATED and (findings := _findings(claim, subject, other)):
-            found.append(Retrieved(**vars(item) | {"text": findings}))
+            found.append(replace(item, text=findings))
     return found[:_MOST_FACT_CHECKS]
 
 
@@ -49,11 +51,12 @@ def _findings(claim: str, subject: str, article: FactCheck) -> str:
 
 
 def posts(desk: Desk, claim: str, article: FactCheck | None) -> list[Evidence]:
-    return [
+    found: list[Evidence] = [
         SocialPost(
             text=post.text, url=post.url, published=post.created_at.date() if post.created_at else None
         )
         for post in search_posts(desk, claim, _SEARCHED)
         if overlap(claim, post.text) >= _SAME_WORDS
         and not (article and leans_on(article, f"{post.text}\n{post.context}", post.url, post.links))
-    ][:_MOST_POSTS]
+    ]
+    return found[:_MOST_POSTS]

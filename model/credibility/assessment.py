@@ -12,9 +12,10 @@ from model.credibility.linear import sigmoid
 from model.credibility.pooling import Witness
 from model.credibility.records import Method, RatedClaim, Report, SocialPost
 from model.credibility.reliability import Reliability, site_of
-from model.credibility.terms import is_unpunctuated, merge_copies, snippets
+from model.credibility.terms import is_unpunctuated, merge_copies, snippets, tokens
 from model.credibility.weights import Weights
 from model.records import Assessment, Evidence, Label, Snippet, TrendPoint
+from model.text import is_english
 
 FACT_CHECK_RELIABILITY = 0.9
 POST_RELIABILITY = 0.2
@@ -64,6 +65,12 @@ def _read(
     claim: str, evidence: tuple[Evidence, ...], method: Method, weights: Weights
 ) -> tuple[list[Report], list[Report], float]:
     """The entailment model's reports, then the learned model's reports and logit. Cached for rechecks."""
+    if not is_english(claim):
+        # The models know only English, but a fact-check of the very same words needs no reading.
+        same = [
+            item for item in evidence if isinstance(item, RatedClaim) and tokens(item.text) == tokens(claim)
+        ]
+        return read_evidence(claim, same, weights.judge), [], 0.0
     pages = [item for item in evidence if not isinstance(item, RatedClaim | SocialPost)]
     if method not in _LEARNED:
         # The entailment model needs sentences. Text without any is what the learned models were trained on.

@@ -3,6 +3,7 @@
 They are fitted on scores that the first level gave to claims it hadn't seen.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,8 @@ from model.credibility.scorers import Scores
 
 POPAT = ("language", "source", "stance")
 PRECISION = 0.92
-"""A label is given where this share of the training claims had it, a margin over the 90% promised."""
+"""A label is given only where this share of the training claims had it."""
+_LEAST_LOGIT = math.log(2)
 
 
 def article_features(scores: Scores, sums: Array, views: Sequence[str]) -> Array:
@@ -63,7 +65,7 @@ def limits(logits: Array, labels: Array) -> Array:
     def reach(values: Array, right: Array) -> float:
         order = np.argsort(-values)
         precise = np.flatnonzero(np.cumsum(right[order]) >= PRECISION * np.arange(1, len(order) + 1))
-        return max(1.0, float(values[order[precise[-1]]])) if len(precise) else np.inf
+        return max(_LEAST_LOGIT, float(values[order[precise[-1]]])) if len(precise) else np.inf
 
     return sigmoid(np.array([-reach(-logits, ~labels), reach(logits, labels)]))
 

@@ -21,6 +21,7 @@ MOST_READ = 30
 """Of more pieces of evidence than this, the nearest to the claim are read."""
 _SHORTLIST = 4
 _NEAR = 0.33
+_PARAPHRASE = 0.9
 _WINDOW_WORDS = 70
 _PRONOUN = re.compile(r"\W*(?:it|its|they|their|he|she|his|her|this|these|that)\b", re.IGNORECASE)
 
@@ -110,8 +111,10 @@ def _ask_texts(claim: str, evidence: list[Evidence]) -> list[_Question]:
     found.sort(key=lambda entry: -entry[0])
     return [
         _ask_text(claim, item, parts, near)
-        for _, item, parts, near in found
-        if not about_another(claim, " ".join(parts[max(0, near[0] - 1) : near[0] + 1]))
+        for closeness, item, parts, near in found
+        if not about_another(
+            claim, " ".join(parts[max(0, near[0] - 1) : near[0] + 1]), paraphrase=closeness >= _PARAPHRASE
+        )
     ][:MOST_READ]
 
 

@@ -69,7 +69,7 @@ def featurise(claims: Sequence[str], articles: Sequence[Sequence[Article]]) -> B
     claim_of = np.repeat(np.arange(len(claims)), [len(group) for group in articles])
     marked = [
         (article.words, claim_marks(claims[index], article.words))
-        for index, article in zip(claim_of, flat, strict=True)
+        for index, article in zip(claim_of.tolist(), flat, strict=True)
     ]
     views = {
         "masked": hashed(masked_terms(words, marks) for words, marks in marked),
@@ -81,7 +81,7 @@ def featurise(claims: Sequence[str], articles: Sequence[Sequence[Article]]) -> B
     wanted = [roots(tokens(claim)) for claim in claims]
     shape = [
         (share(wanted[index], roots(words)), sum(word in FUNCTION_WORDS for word in words) / len(words))
-        for index, (words, _) in zip(claim_of, marked, strict=True)
+        for index, (words, _) in zip(claim_of.tolist(), marked, strict=True)
     ]
     # The training claims have no case, punctuation or function words, so live ones are cut to match.
     bare = [" ".join(word for word in tokens(claim) if word not in FUNCTION_WORDS) for claim in claims]

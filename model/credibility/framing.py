@@ -16,6 +16,7 @@ _HEARSAY = (
     r"|legends?|folklore|rumou?rs?|theory|theorists|influencers?|users?|some|many|people|parents|critics"
     r"|activists|campaigners|protesters|sellers|advertisers|proponents|s[ck]eptics)"
 )
+# Words after which a reported statement begins.
 _OPENS = re.compile(
     rf"""\b(?:claim(?:s|ed|ing)?|alleg(?:es?|ed|ing|ations?)|rumou?r(?:s|ed)?|purport\w*|assertions?)\b
            (?:\ (?:are|is|have\ been|has\ been)?\ ?(?:\w+\ ){{0,3}}?that\b|:|(?!\ (?:is|are|was|were|has|have)\b)(?=\ ))
@@ -29,37 +30,52 @@ _OPENS = re.compile(
            (?:said|thought|believed|told|assumed)(?:\ (?:me|us))?(?:\ that\b)?
       |\blikes?\ to\ say(?:\ that\b)?
       |\baccording\ to\ (?:\w+\ ){{0,3}}?{_HEARSAY},
+      |\bno\ (?:\w+\ ){{0,2}}(?:evidence|proof|indication)\ (?:to\ \w+\ )?that\b
       |\bwhether\b""",
     re.VERBOSE,
 )
+# Words that make hearsay of a statement that opens the sentence.
 _MARKS_HEARSAY = re.compile(
-    rf"\b(?:allegedly|supposedly|purportedly|or so (?:the|they|we|it)|we are (?:\w+ )?told"
+    rf"\b(?:allegedly|reportedly|supposedly|purportedly|or so (?:the|they|we|it)|we are (?:\w+ )?told"
     rf"|according to (?:\w+ ){{0,3}}?{_HEARSAY}\b|(?:reads?|says?|claims?) (?:the|a|an|one) (?:\w+ ){{0,2}}{_HEARSAY}\b"
     rf"|{_HEARSAY} (?:{_SAYS}|claim(?:s|ed)?)\W*$)"
 )
 _WRONG = (
-    r"(?:false(?:ly)?|fake|untrue|wrong(?:ly)?|incorrect(?:ly)?|inaccurate|mistaken(?:ly)?|misleading|bogus"
-    r"|baseless|unfounded|groundless|unsupported|unsubstantiated|nonsense|myths?|hoax|lie|scam|satire|fiction"
+    r"(?:false(?:ly)?|fake[ds]?|forge(?:d|ry)|untrue|wrong(?:ly)?|incorrect(?:ly)?|inaccurate"
+    r"|mistaken(?:ly)?|misleading|bogus|baseless|unfounded|unproven|groundless|unsupported|unsubstantiated"
+    r"|nonsense|myths?|hoax(?:es)?|lie|scam|satire|fiction"
     r"|misconceptions?|misinformation|fabricat\w+|made[- ]up|urban\ legend|wives'?\ tale|conspiracy\ theory"
     r"|debunk\w*|disprove[dn]|refute[sd]|contradict(?:s|ed)|discredited|rejected|dismissed|den(?:y|ie[sd])|retracted)"
 )
 _DENIES = re.compile(
-    rf"\b{_WRONG}\b|\bnot (?:\w+ )?(?:true|correct|accurate|so|the case|support\w*|backed|hold up|stand up)\b"
-    r"|\b(?:no|without|lacks?) (?:\w+ ){0,2}(?:evidence|basis|proof|truth|support|such|link|connection|merit)\b"
+    rf"\b{_WRONG}\b|\bnot (?:\w+ )?(?:true|correct|accurate|so|the case|support\w*|backed"
+    r"|h[eo]ld up|stand up|stood up)\b"
+    r"|\b(?:no|without|lacks?|little|scant|insufficient) (?:\w+ ){0,2}"
+    r"(?:evidence|basis|proof|truth|support|such|link|connection|merit)\b"
     r"|^\W*(?:no|nope)\b[.,!:]|\b(?:it|they|he|she) (?:do|does|did|is|are|was|were|can|will|has|have) not[.!]"
 )
+_BORNE_OUT = (
+    r"(?:true|correct|accurate|confirm(?:s|ed|ing)?|verified|support(?:s|ed|ing)?|prove[sdn]?|established"
+    r"|backed|borne out|holds up)"
+)
 _AGREES = re.compile(
-    r"\b(?:confirm(?:s|ed)|verified|true|correct|accurate|right[.,:])|^\W*yes\b|\bno(?:t an?)? (?:myth|hoax)\b"
+    rf"\b{_BORNE_OUT}\b|\bright[.,:]|^\W*yes\b|\bno(?:t an?)? (?:myth|hoax)\b"
+    r"|\b(?:it|they) (?:does|do|did|is|are|can)[.!]"
 )
 _NOT_WRONG = re.compile(rf"\bno(?:t| longer)?(?: just)?(?: an?)? {_WRONG}\b")
-_NOT_AGREED = re.compile(r"\b(?:if|whether|not|never|yet to)\b(?: \w+){0,3} (?:true|confirm\w+|verified)")
+_NOT_AGREED = re.compile(
+    rf"\b(?:if|whether|not?|nothing|never|yet to|fail\w* to|tr\w+ to)\b(?: \w+){{0,3}} {_BORNE_OUT}"
+)
+# Where a reported statement ends: at punctuation, a contrast, or the verdict on it.
 _CLOSES = re.compile(
     rf"""[;:"?!]|\ -+\ |\.$|,?\ (?:but|however|although|though|yet)\b|,\ (?:which|or\ so|and)\b
-      |\ (?:is|are|was|were|has|have|had|as|remains?|turn(?:s|ed)\ out)\ (?:(?!is\ |are\ |was\ |has\ )\w+\ ){{0,5}}?
-         (?:{_WRONG}|true|correct|accurate|confirmed|supported|basis|evidence)\b
+      |\ (?:is|are|was|were|has|have|had|as|remains?|turn(?:s|ed)\ out)
+         \ (?:(?!(?:is|are|was|were|has|have)\ )\w+\ ){{0,5}}?
+         (?:{_WRONG}|true|correct|accurate|confirmed|supported|established|basis|evidence)\b
       |\ and\ (?:found|concluded)\b""",
     re.VERBOSE,
 )
+# A sentence that is only a verdict on the one before, such as "That is false."
 _VERDICT_LINE = re.compile(
     rf"\W*(?:(?:but |however, )?(?:th(?:is|at)(?: claim| statement)? (?:is|was)|(?:our )?(?:rating|verdict):) "
     rf"(?:\w+ ){{0,2}})?(?:{_WRONG}|not true)\b\s*(?:[.,:;!]|$)"

@@ -19,14 +19,29 @@ Pair = tuple[str, str]
 """A passage and a claim."""
 
 _NO_EFFECT = re.compile(
-    r"\b(?:the same|identical|similar|indistinguishable|unchanged|unaffected|unrelated|equally|regardless"
+    r"\b(?:(?:is|are|was|were|stayed|remained|scored|at) the same|identical|similar|indistinguishable"
+    r"|unchanged|unaffected|unrelated|equally|regardless"
     r"|just as|fail(?:s|ed)?|little (?:or no|difference|effect|evidence)|ineffective|useless"
     r"|not? (?:\w+ ){0,3}(?:effect|differen|associat|link|benefit|better|impact|significant|relation)\w*)\b"
+)
+_FAKE = re.compile(
+    r"(?<!not a )(?<!no )\b(?:hoax\w*|fake[ds]?|myths?|debunk\w+|scam|satir\w+|fabricat\w+|urban legend)\b"
 )
 _UNDECIDED = re.compile(
     r"\b(?:whether|will (?:test|study|examine|publish)|examined|plan(?:s|ning) to|unclear|unknown|inconclusive"
     r"|not (?:yet )?(?:known|clear)|more research|discuss\w*|debat\w+)\b"
 )
+
+
+def _finds_nothing(passage: str, claim: str) -> bool:
+    """The passage tells of no effect or of a falsehood, and the claim doesn't."""
+    in_passage, in_claim = (bool(_NO_EFFECT.search(fold(text))) or denies(text) for text in (passage, claim))
+    return in_passage and not (in_claim or is_negated(claim) or re.search(r"\bas \w+ as\b", claim))
+
+
+def _calls_it_fake(passage: str, claim: str) -> bool:
+    """Headlines debunk without a verb, as in "Giant squid photo a hoax"."""
+    return bool(_FAKE.search(fold(passage))) and not denies(claim) and not is_negated(claim)
 
 
 def features(pairs: Sequence[Pair]) -> Array:
@@ -35,8 +50,6 @@ def features(pairs: Sequence[Pair]) -> Array:
     vectors = dict(zip(texts, pretrained.embed(texts, max_tokens=96), strict=True))
     rows = []
     for (passage, claim), score in zip(pairs, scores, strict=True):
-        null = [bool(_NO_EFFECT.search(fold(text))) or denies(text) for text in (passage, claim)]
-        negative_claim = null[1] or is_negated(claim)
         rows.append(
             [
                 (score[ENTAILMENT] - score[NEUTRAL]) / 4,
@@ -44,7 +57,8 @@ def features(pairs: Sequence[Pair]) -> Array:
                 4 * float(vectors[passage] @ vectors[claim]),
                 2 * share(stems(claim), stems(passage)),
                 is_negated(passage) != is_negated(claim),
-                null[0] and not negative_claim,
+                _finds_nothing(passage, claim),
+                _calls_it_fake(passage, claim),
                 bool(_UNDECIDED.search(fold(passage))),
             ]
         )
@@ -65,4 +79,8 @@ def judge(pairs: Sequence[Pair], weights: Array) -> Array:
         return np.zeros((0, 2))
     odds = np.exp(features(pairs) @ weights[:, :-1].T + weights[:, -1])
     chances: Array = odds[:, [ENTAILMENT, CONTRADICTION]] / odds.sum(1, keepdims=True)
+    for row, (passage, claim) in zip(chances, pairs, strict=True):
+        # Mistaken support is the costly error, so where the words point the other way, it doesn't count.
+        if row[0] < 0.8 and _finds_nothing(passage, claim):
+            row[0] = min(row[0], 0.4)
     return chances

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from model import pretrained
 from model.credibility.features import Batch
 from model.credibility.linear import Array, Matrix, TermModel, apply_dense, fit_dense, hashed
 from model.credibility.terms import claim_marks, masked_terms, snippets
@@ -43,11 +44,18 @@ class WriteUps:
         return TermModel.fit(self.terms[rows], self.labels[rows], self.owners[rows], sharpen=True)
 
 
+def _anchor() -> Array:
+    vector: Array = pretrained.embed(["a claim and its evidence"])[0]
+    return vector
+
+
 @dataclass(frozen=True)
 class Scorers:
     views: dict[str, TermModel]
     stance: TermModel
     claim: Array
+    anchor: Array
+    """A fixed text's embedding, which tells whether `claim` was fitted on the embedder now in use."""
 
     @classmethod
     def fit(cls, batch: Batch, labels: Array, stance: TermModel) -> "Scorers":
@@ -61,10 +69,15 @@ class Scorers:
         stance = replace(
             stance, intercept=stance.intercept - (leans[labels].mean() + leans[~labels].mean()) / 2
         )
-        return cls(views, stance, fit_dense(batch.claim_vectors, labels, strength=1, standardise=False))
+        return cls(
+            views, stance, fit_dense(batch.claim_vectors, labels, strength=1, standardise=False), _anchor()
+        )
 
     def score(self, batch: Batch) -> Scores:
+        anchor = _anchor()
+        known = anchor.shape == self.anchor.shape and anchor @ self.anchor > 0.95
+        claim = apply_dense(self.claim, batch.claim_vectors) if known else np.zeros(len(batch.sizes))
         return {name: model.score(batch.views[name]) for name, model in self.views.items()} | {
             "stance": self.stance.score(batch.views["masked"]),
-            "claim": apply_dense(self.claim, batch.claim_vectors)[batch.claim_of],
+            "claim": claim[batch.claim_of],
         }

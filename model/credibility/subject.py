@@ -1,26 +1,25 @@
 """Whether two texts speak of the same subject. An entailment model calls any other subject a contradiction."""
 
 import re
+from itertools import product
 
 from model.particulars import (
     FUNCTION_WORDS,
     MONTHS,
     WEEKDAYS,
     fold,
+    has_name,
     is_negated,
     names,
+    ordinary_words,
+    proper_names,
     quantities,
     share,
     stem,
     stems,
-    word_set,
     words,
 )
 
-_TITLES = word_set(
-    """president vice prime minister senator sen rep representative governor gov mayor king queen prince
-    princess pope sir professor prof doctor judge actor actress singer former secretary chancellor says"""
-)
 # What holds for one subject alone, so that naming another does refute the claim.
 _EXCLUSIVE = re.compile(
     r"\b(?:\w{3,}est|most|first|only|last|capital|discovered|invented|wrote|founded|painted|composed|won)\b"
@@ -29,19 +28,16 @@ _CLAUSE = re.compile(r"[,:;.]|\b(?:that|but|found|finds?|shows?|showed|says?|sai
 
 
 def _named(text: str) -> list[frozenset[str]]:
-    """The names in a text, without the words that may owe their capital to starting a sentence."""
-    openers = set(re.findall(r"(?:^|[.!?:]\s+)\W*(\w+)", text))
-    runs = [run for run in names(text) if run not in openers or run.isupper()]
-    found = [frozenset(words(run)) - _TITLES - MONTHS - WEEKDAYS for run in runs]
+    found = [frozenset(words(name)) - MONTHS - WEEKDAYS for name in proper_names(text)]
     return [name for name in found if name]
 
 
 def _mentions(text: str, name: frozenset[str]) -> bool:
-    roots = {word[:5] for word in name}
-    if roots <= {word[:5] for word in words(text)}:
+    """The text gives the name whole, or a part of it alone: "Ash" for Jo Ash, but not "Bo Ash"."""
+    held = {word for word in name if has_name(word, text)}
+    if held == name or len(held) > 1:
         return True
-    others = [{word[:5] for word in words(run) if word not in _TITLES} for run in names(text)]
-    return any(other and (other <= roots or len(other & roots) > 1) for other in others)
+    return bool(held) and not any(other & held and other - name for other in _named(text))
 
 
 def _opening_differs(claim: str, text: str) -> bool:
@@ -54,8 +50,11 @@ def _opening_differs(claim: str, text: str) -> bool:
     return bool(theirs) and theirs[0] not in own and share(frozenset(theirs), stems(claim)) >= 0.5
 
 
-def about_another(claim: str, text: str) -> bool:
-    """The text is about another person, place or thing than the claim's subject."""
+def about_another(claim: str, text: str, *, paraphrase: bool = False) -> bool:
+    """The text is about another person, place or thing than the claim's subject.
+
+    In a `paraphrase`, an ordinary word may stand for another, as "tobacco" does for "smoking".
+    """
     if _EXCLUSIVE.search(fold(claim)) and not is_negated(text):
         return False
     named = _named(claim)
@@ -63,7 +62,7 @@ def about_another(claim: str, text: str) -> bool:
         strangers = any(not _mentions(claim, name) for name in _named(text))
         return (strangers and not _placed(claim, named[0], text)) or _opening_differs(claim, text)
     leads = bool(named) and bool(named[0] & set(words(claim)[:4]))
-    return not leads and _opening_differs(claim, text)
+    return not leads and not paraphrase and _opening_differs(claim, text)
 
 
 def _placed(claim: str, name: frozenset[str], text: str) -> bool:
@@ -73,12 +72,12 @@ def _placed(claim: str, name: frozenset[str], text: str) -> bool:
 
 def as_named_in(text: str, claim: str) -> str:
     """The claim with each name cut to the text's form of it: "Ash" doesn't entail "Mayor Jo Ash"."""
-    for run in names(claim):
-        last = run.split()[-1]
-        titled = run.split()[0].lower() in _TITLES
-        for theirs in names(text):
-            if theirs != run and run.endswith(f" {theirs}") and (titled or theirs == last):
-                claim = claim.replace(run, theirs)
+    for run, theirs in product(names(claim), [*names(text), *proper_names(text)]):
+        # Only people go by their last word, and they are told by a title or an uncommon first word.
+        person = run.split()[0].lower() not in ordinary_words() or run not in proper_names(claim)
+        shorter = set(theirs.split()) < set(run.split()) and theirs.split()[-1] == run.split()[-1]
+        if person and shorter:
+            claim = claim.replace(run, theirs)
     return claim
 
 

@@ -1,6 +1,7 @@
 """The trained models as one file of plain arrays."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -25,9 +26,11 @@ class Weights:
     judge: Array
 
     def reliability(self, site: str) -> float:
-        """The site's record on the training claims, smoothed twice as hard, since its stance was only predicted."""
+        """The site's smoothed record on the training claims."""
         total, _, agreement = self.combiners.sites.get(site, (0, 0, 0))
-        return UNKNOWN + agreement / (total + 2 * SMOOTHING) / 2
+        # Its stances were only predicted, so what chance could explain (1.5 standard errors) is taken off.
+        sure = max(0.0, abs(agreement) - 1.5 * math.sqrt(total))
+        return UNKNOWN + math.copysign(sure, agreement) / (total + SMOOTHING) / 2
 
     def save(self, path: Path) -> None:
         scorers, combiners = self.scorers, self.combiners
@@ -35,6 +38,7 @@ class Weights:
         arrays = {
             "notes": np.frombuffer(json.dumps(notes).encode(), np.uint8),
             "claim": scorers.claim,
+            "anchor": scorers.anchor,
             "judge": self.judge,
             "content": combiners.content,
             "article": combiners.article,
@@ -64,7 +68,10 @@ def load(path: Path | None = None) -> Weights:
             return TermModel(np.cumsum(gaps), *rest)
 
         scorers = Scorers(
-            {name: term_model(name) for name in notes["views"]}, term_model("stance"), arrays["claim"]
+            {name: term_model(name) for name in notes["views"]},
+            term_model("stance"),
+            arrays["claim"],
+            arrays["anchor"],
         )
         limits = {name.removeprefix("limits."): arrays[name] for name in arrays if name.startswith("limits.")}
         combiners = Combiners(

@@ -2,21 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from model.credibility.combiners import Combiners, content_features, distant_logits, fit_distant
-from model.credibility.corpora import FOLDS, LabelledClaim, declare, existing
+from model.credibility.corpora import FOLDS, declare, existing
 from model.credibility.evaluation.metrics import Result, calibration_error, commitment, two_class
 from model.credibility.features import language_view
-from model.credibility.linear import Array, TermModel, apply_dense, fit_dense, sigmoid
+from model.credibility.linear import Array, apply_dense, fit_dense, sigmoid
 from model.credibility.style import Style
 from model.credibility.training import Folds
 from model.credibility.weights import load
 
-_DISTANT = {"language": ["language"], "source": ["source"], "language + source": ["language", "source"]}
+_DISTANT = {
+    "language": ["language"],
+    "language, Popat's lists": ["lists"],
+    "source": ["source"],
+    "language + source": ["language", "source"],
+}
 _SIZES = {"1": (1, 1), "2": (2, 2), "3-5": (3, 5), "6-10": (6, 10), "over 10": (11, 1000)}
 _POPATS_LISTS = {
     "assertive": ["assertives_hooper1975"],
@@ -38,14 +42,13 @@ def measure(data: Path, name: str, model: Path | None) -> Iterator[Result]:
     for cleaned in (False, True):
         claims = declare(data, name, cleaned=cleaned)
         folds = Folds(claims, data)
+        articles = [article for claim in claims for article in claim.articles]
+        folds.batch.views["lists"] = language_view(articles, _popats_style(data))
         labels, title = folds.labels, f"declare-{name}, {'cleaned' if cleaned else 'standard'}"
         logits, limits = _cross_validated(folds)
         rows = [{"method": method} | two_class(values, labels) for method, values in logits.items()]
         default, last = logits["default"], folds.folds == FOLDS - 1
         rows.append({"method": "default, last fold alone"} | two_class(default[last], labels[last]))
-        rows.append(
-            {"method": "language, Popat's lists"} | two_class(_popats_lists(data, claims, folds), labels)
-        )
         yield Result(f"{title}: {len(labels):,} claims", rows)
         if not cleaned:
             continue
@@ -101,39 +104,14 @@ def _cross_validated(folds: Folds) -> tuple[dict[str, Array], Array]:
     return logits, limits
 
 
-def _popats_lists(data: Path, claims: list[LabelledClaim], folds: Folds) -> Array:
-    """The language method again, with the published word lists in place of ours."""
-
+def _popats_style(data: Path) -> Style:
     def listed(name: str) -> list[str]:
         lines = existing(data / "lexicons" / f"{name}.txt").read_text("latin-1").split("\n")
         return [word for line in lines if (word := line.strip()).isalpha()]
 
-    style = Style(
+    return Style(
         {kind: [word for name in names for word in listed(name)] for kind, names in _POPATS_LISTS.items()}
     )
-    view = language_view([article for claim in claims for article in claim.articles], style)
-    batch, logits = replace(folds.batch, views={"language": view}), np.zeros(len(claims))
-    scores, fold_of_article = np.zeros(len(batch.claim_of)), folds.folds[batch.claim_of]
-
-    def scored(held_out: list[int]) -> Array:
-        training = ~np.isin(fold_of_article, held_out)
-        owners = batch.claim_of[training]
-        return TermModel.fit(view[training], folds.labels[owners], owners).score(view)
-
-    for fold in range(FOLDS):
-        for other in range(FOLDS):
-            scores = np.where(fold_of_article == other, scored([fold, other]), scores)
-        tested = fold_of_article == fold
-        coefficients = fit_distant(
-            batch.keep(~tested),
-            {"language": scores[~tested]},
-            folds.labels[folds.folds != fold],
-            ["language"],
-        )
-        logits[folds.folds == fold] = distant_logits(
-            coefficients, batch.keep(tested), {"language": scores[tested]}, {}, ["language"]
-        )
-    return logits
 
 
 def _shipped(folds: Folds, title: str, model: Path | None) -> Iterator[Result]:

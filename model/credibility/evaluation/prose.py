@@ -57,7 +57,7 @@ def swapped(model: Path | None) -> Iterator[Result]:
 
 
 def hoaxes(data: Path, model: Path | None) -> Iterator[Result]:
-    """All these claims are false. The fictitious people come with links only, so their sites are all there is."""
+    """All these claims are false. The set's fictitious people come with no text to read, so they are left out."""
     folder, rows = data / "popat-wikipedia", []
     claims = json.loads(existing(folder / "21_claims_from_WikiHoaxes_dataset.json").read_bytes())
     found = [
