@@ -139,6 +139,7 @@ _RUN_ON_HEADING = re.compile(
     r"(?= (?:The|These|This|There|It|In|We|But|If|As|According) [a-z]))"
 )
 _OWN_VOICE = _any(
+    r"\bwe (?:found|could(?:n['’]t| not)? find|rated?|checked|searched)\b|\bno (?:record|proof|sign)s? of\b",
     r"^(?:however|but|in fact|yet)\b|\b(?:snopes|politifact|fact[- ]check\w*|posts?|users?|stor(?:y|ies)"
     r"|articles?)\b",
     r"\b(?:claim\w*|rumou?rs?|videos?|photos?|images?|quotes?|memes?|evidence|website|search\w*|readers?)\b",
@@ -211,7 +212,8 @@ def read(article: FactCheck) -> Reading:
         for text, share, role in zip(parts, shares, roles, strict=True):
             if role is Role.FINDING and ((share > 0.6 and tainted) or introducer is Role.MYTH):
                 role = Role.MYTH
-            quoted = share > 0.6 or introducer is not None or bool(_SPEAKER_LABEL.match(paragraph))
+            mostly = share > 0.6 and (text[0] in '"“' or len(text) * (1 - share) < 35)
+            quoted = mostly or introducer is not None or bool(_SPEAKER_LABEL.match(paragraph))
             result.append(Sentence(len(result), number, text, role, quoted, number in ruling))
         if paragraph.endswith(":"):
             introducer, opened = _introduces(parts[-1], disputed=disputed), number

@@ -77,7 +77,12 @@ def _from_run(run: tuple[Sentence, ...], known: Setting) -> Iterator[Candidate]:
     leads: list[Candidate] = []
     previous, answers, claim = "", False, content_words(known.claim)
     for sentence in run:
-        usable = sentence.role is Role.FINDING and not sentence.quoted and len(sentence.text) < 600
+        usable = (
+            sentence.role is Role.FINDING
+            and not sentence.quoted
+            and sentence.text[-1] != ":"
+            and len(sentence.text) < 600
+        )
         forms = (
             pieces(sentence.text) if usable and (has_verb(sentence.text) or len(sentence.text) > 70) else []
         )

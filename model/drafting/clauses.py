@@ -10,7 +10,8 @@ from model.reading import NEGATION, REFUTATION
 _MAX_PIECES = 14
 
 _CONNECTIVE = re.compile(
-    r"(?:\.\.\.|…)\s*|(?:But|And|Yet|So(?=,| [A-Z]| the | it | there )|Also|Plus|Still|Thus|Therefore"
+    r"(?:\.\.\.|…|”|•)\s*|For example (?=[A-Z])|(?:But|And|Yet|So(?=,| [A-Z]| the | it | there )|Also|Plus|Still|Thus"
+    r"|Therefore"
     r"|However|Meanwhile|Nevertheless|In fact\.?)\b,? "
     r"|(?:Instead|Rather|Meanwhile|Indeed|Further(?:more)?|Moreover|Additionally|Similarly|Likewise|Overall"
     r"|First"
@@ -24,7 +25,8 @@ _CONNECTIVE = re.compile(
     r"|To be (?:clear|sure|fair)"
     r"|(?:Simply put|Put simply)|What['’]s more|On the (?:other hand|contrary)|By (?:contrast|comparison)"
     r"|After all"
-    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|All in all|Crucially|Separately|For now"
+    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|First off|Right off|One thing is clear"
+    r"|Though|All in all|Crucially|Separately|For now"
     r"|On the other end of the spectrum"
     r"|To summarize|At the end of the day|On that (?:score|point|count)"
     r"|Certainly|No doubt|For a sense of scale|For comparison|To cut to the chase|For context"
@@ -32,7 +34,8 @@ _CONNECTIVE = re.compile(
     r"|claim|story)|In conclusion|Long story short|Right off the bat|Conversely|To put that in context"
     r"|In turn|Firstly|Secondly|To start|To begin with|In the same way|If anything|For (?:this|that) reason"
     r"|Either way|At the same time|First of all|All told)[,:] "
-    r"|(?:The (?:bottom line|truth|reality|fact|problem|trouble) is(?: that|,|:)|It turns out(?: that|,)?"
+    r"|(?:The (?:bottom line|truth|reality|fact|problem|trouble) is(?: that|,|:)|It turns out(?: that|,)?|(?:That"
+    r"|This)(?:['’]s| is) because(?! of)"
     r"|It['’]s (?:also )?(?:worth noting|important to note) that|Bottom line:|The (?:short answer|problem"
     r"|claim is (?:true|false)):"
     r"|What['’]s (?:True|False|Undetermined):?|Context:?) "
@@ -198,7 +201,7 @@ def _halves(text: str, boundary: re.Match[str]) -> Iterator[tuple[str, str]]:
     if paired or not has_verb(head) or re.search(r"\b(?:that|is|are|was|were|as|of|to|part)$", head):
         return
     # A head that breaks off inside "that Mr Jones, who ..." has lost its last verb.
-    last = re.split(r"\b(?:that|whether|because|when|if|while) ", head)[-1]
+    last = re.split(r"\b(?:that|which|whether|because|when|if|while) ", head)[-1]
     if last != head and not has_verb(f"it {last}") and not has_verb(last):
         return
     if boundary["but"]:

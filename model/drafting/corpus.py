@@ -54,7 +54,10 @@ def entries(data: Path) -> list[Entry]:
     """Every article once. PolitiHop only trains, and loses the claims that the other PolitiFact set has."""
     found = [*_politifact(data), *_snopes(data), *_full_fact(data)]
     claims = [content_words(entry.article.claim) for entry in found if entry.source == "politifact"]
-    found += [entry for entry in _politihop(data) if not _repeats(entry.article.claim, claims)]
+    once = {
+        entry.article.claim: entry for entry in sorted(_politihop(data), key=lambda e: e.key, reverse=True)
+    }
+    found += [entry for claim, entry in once.items() if not _repeats(claim, claims)]
     return list({entry.key: entry for entry in found}.values())
 
 

@@ -28,7 +28,8 @@ _PADDING = re.compile(
 _AFTERWARDS = re.compile(
     r" ?—|, (?:which|who|whom|with|including|according|an?|the|purportedly|(?:often )?\w+ing) "
     r"| (?:is|was|are|were) (?:true|false|real|authentic|correct)\W*$"
-    r"|,? (?:(?:has|have|had|is|are) (?:\w+ly |been )?)?(?:circulat(?:ed|ing)|spread\b|resurfaced|went viral|began )"
+    r"|,? (?:(?:has|have|had|is|are) (?:\w+ly |been )?)?(?:circulat(?:ed|ing)|spread\b|resurfaced|went viral|began "
+    r"|made (?:its|the) rounds)| without any evidence"
 )
 _INCOMPLETE = re.compile(
     r"^(?:[^A-Z]|[A-Z]{2,})*\b(?:he|she|it|they|his|her|their|this|these)\b|, but\b"

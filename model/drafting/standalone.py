@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from model.drafting.clauses import plain_start
 from model.drafting.grammar import as_sentence, balanced, tag_of, tagged
@@ -133,6 +134,7 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
 def _without_we(text: str, publisher: str) -> str:
     found = _WE.search(_unquoted(text))
     if not found:
+        text = re.sub(r"^We don['’]t know(?= whether| if| how)", lambda _: f"{publisher} doesn't know", text)
         owner = publisher + ("'" if publisher.endswith("s") else "'s")
         text = re.sub(r"^Our(?= (?:investigation|research|search|analysis|review))", lambda _: owner, text)
         return re.sub(r"(?<=\btold )us\b", lambda _: publisher, text, count=1)
@@ -154,7 +156,7 @@ def _with_thing(text: str, previous: str) -> str:
     same_sentence = (
         re.match(r"(?:And )?(?:[Ww]hile|(?:Al|al)?[Tt]hough) .*, ?$", previous) and tag_of(subject[1]) == "NN"
     )
-    if not (subject[1] in _SUBJECT_MATTER or same_sentence) or subject[1].endswith("s"):
+    if not (subject[1] in _SUBJECT_MATTER or same_sentence) or subject[1].endswith("s") or subject[1] in text:
         return text
     return re.sub(r"^It(['’]s)?", lambda it: f"The {subject[1]}{' is' if it[1] else ''}", text)
 
@@ -182,7 +184,7 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
     if (
         len(surnames) != 1
         or not balanced(before)
-        or named[0].start > 30
+        or (named[0].start > 30 and named[0].surname not in setting.topic)
         or re.match(r"(?i)her|\w+['’]", text[pronoun.start() :])
     ):
         return None
@@ -211,9 +213,8 @@ def _dangles(text: str) -> bool:
             return True
         if lower in ("it", "its") and not nouns and not _EMPTY_IT.search(text):
             return True
-        matter = after in _SUBJECT_MATTER or (
-            after_tag in ("JJ", "VBN") and {w for w, _ in tokens[index + 2 : index + 3]} & _SUBJECT_MATTER
-        )
+        phrase = takewhile(lambda token: token[1].startswith(("JJ", "NN", "RBS", "VBN")), tokens[index + 1 :])
+        matter = after in _SUBJECT_MATTER or any(part in _SUBJECT_MATTER for part, _ in phrase)
         if lower in ("this", "these") and not matter and not (nouns > 1 and "NN" not in after_tag):
             return True
         if (
