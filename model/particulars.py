@@ -44,6 +44,7 @@ _ALIASES = [
     word_set("twitter x"),
     word_set("prop proposition"),
     word_set("dept department"),
+    word_set("doj justice"),
     word_set("ai artificial"),
 ]
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from model import pretrained
 from model.audit.courtesy import CONNECTIVES
-from model.audit.details import differences, is_near_copy, not_in_article
+from model.audit.details import differences, is_near_copy, namesakes, not_in_article
 from model.audit.hearsay import asserted, echoes, repeated
-from model.audit.passages import Passage, Source, in_order, with_publisher
+from model.audit.passages import ATTRIBUTES, Passage, Source, in_order, with_publisher
 from model.audit.statements import CLAIM, publisher_of
 from model.audit.verdicts import rating_line
 from model.particulars import NEGATION, fold, has_name, is_negated, plain, proper_names, share, stems, words
@@ -131,12 +131,18 @@ def _myth(fact: str, sentence: str, passage: str, source: Source) -> Finding:
 def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
     absent = next(not_in_article(fact, source.text), None)
     about_rumour = reports(fact) or _is_about_origin(fact)
+    # Denying a false claim is what the whole article does, so less is asked of one passage.
+    claim = statement(source.article)
+    denies = is_negated(fact) and not is_negated(claim) and share(stems(fact), stems(claim)) >= 0.5
+    needed = 0.6 if denies and source.article.verdict is Verdict.FALSE else BACKED
     failure = None
     for chosen in source.premises(fact, with_myth=about_rumour):
         found = odds(" ".join(passage.premise for passage in in_order(chosen)), fact)
         shown = " ".join(passage.text for passage in in_order(chosen))
         difference = absent or next(differences(fact, [passage.premise for passage in chosen]), None)
-        if found.entailed >= BACKED and not difference:
+        holder = max(chosen, key=lambda passage: share(stems(fact), stems(passage.premise)))
+        difference = difference or next(namesakes(fact, holder.text, source.article.claim), None)
+        if found.entailed >= needed and not difference:
             if not about_rumour and (myth := _hearsay(fact, chosen, source)):
                 failure = _myth(fact, sentence, myth, source)
                 continue
@@ -182,6 +188,8 @@ def _hearsay(fact: str, chosen: list[Passage], source: Source) -> str:
         and share(stems(fact), claim | stems(source.article.title)) >= 0.4
     ):
         return ""
+    if ATTRIBUTES.search(fact) and share(claim, stems(fact)) < 0.4:
+        return ""
     stated = fact if fact.endswith("?") else asserted(fact)
     # A fact that is close to the myth's very words needs as close a passage in the article's own voice.
     own = " ".join(asserted(passage.premise) for passage in in_order(chosen))
@@ -209,7 +217,8 @@ def _denies_claim(fact: str, source: Source) -> str:
     affirmed = re.sub(
         r"\b(?:(?:did|does|do) not|not|never) |(?<=there is )no |(?<=there was )no ", "", fold(fact)
     )
-    if share(stems(claim), stems(fact)) < 0.6 or is_negated(affirmed):
+    points_back = words(fact)[-1] in ("this", "that", "these", "it", "them")
+    if (share(stems(claim), stems(fact)) < 0.6 and not points_back) or is_negated(affirmed):
         return ""
     if odds(claim, affirmed).entailed < BACKED:
         return ""

@@ -15,6 +15,7 @@ from model.particulars import (
     fold,
     has_name,
     is_negated,
+    ordinary_words,
     proper_names,
     quantities,
     quotes,
@@ -47,8 +48,15 @@ _ABSOLUTES = [
     word_set("only solely sole exclusively alone just purely"),
     word_set("proved proven proves prove definitely certainly conclusively definitively undoubtedly"),
     word_set("deliberately intentionally knowingly purposely lied"),
+    word_set(
+        "regularly routinely often frequently constantly consistently repeatedly many multiple numerous"
+    ),
 ]
-_MARKS = word_set("all every everyone everybody always solely exclusively") | _ABSOLUTES[2] | _ABSOLUTES[3]
+_MARKS = (
+    word_set("all every everyone everybody always solely exclusively regularly routinely constantly")
+    | _ABSOLUTES[2]
+    | _ABSOLUTES[3]
+)
 HEDGE = re.compile(
     r"\b(?:may(?! \d| of|,)(?<!in may)(?<!early may)(?<!late may)|might|could(?! not| find)|possibl[ey]"
     r"|perhaps"
@@ -68,6 +76,8 @@ _IMPLIES_NEGATION = re.compile(
     r"|less|differ"
     r"|still|instead|rather|hard|silent|ignor|omit|absent|bar|ban)"
 )
+_LEVELS = word_set("highest lowest higher lower high low record peak peaked top most least")
+_CHANGE = re.compile(r"\b(?:ris[ei]|rose|increas|jump|gr[eo]w|drop|f[ae]ll|declin|decreas)")
 _DOUBT = re.compile(r"\b(?:may have|may be|might|could have|could be|possibly|perhaps|potentially)\b")
 
 
@@ -134,6 +144,13 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
             yield "qualifier", f"The draft says “{min(marks)}”, which the article doesn't."
     if _VOUCHES.search(fold(fact)) and not any(_speaks_in(fact, text) for text in passages):
         yield "unbacked", "The article doesn't give this as anyone's statement."
+    if (
+        said & {"highest", "lowest"}
+        and not have & _LEVELS
+        and _CHANGE.search(premise)
+        and not _CHANGE.search(fact)
+    ):
+        yield "qualifier", "The article ranks a change, and the draft ranks the level."
     closest = fold(passages[0])
     if not is_negated(fact) and not _IMPLIES_NEGATION.search(fold(fact)):
         only_denied = denied(premise) - stems(NEGATED_CLAUSE.sub(" ", fold(premise)))
@@ -241,3 +258,16 @@ def _replacements(fact: str, passage: str) -> Iterator[Difference]:
             yield "name", message
         if was & {"may", "might", "could"} and now & {"will", "must"}:
             yield "qualifier", message
+
+
+def namesakes(fact: str, passage: str, topic: str) -> Iterator[Difference]:
+    """A bare surname means the person of the claim, so a passage about a relative doesn't back it."""
+    bare = {name for name in proper_names(fact) if " " not in name}
+    main, here = (
+        {tuple(name.split()[-2:]) for name in proper_names(text) if " " in name} for text in (topic, passage)
+    )
+    for first, surname in here - main:
+        initials = {other[0] for other, last in main if last == surname}
+        relative = initials and first[0] not in initials and first.lower() not in ordinary_words()
+        if relative and surname in bare and passage.count(surname) == 1:
+            yield "name", f"The article says this of {first} {surname}."

@@ -20,7 +20,8 @@ _OPENERS = (
     r"(?:claim|rumou?r|myth|hoax|assertion|theory|allegation|impression|idea|notion|suggestion|implication)s?"
     r"(?: [\w,]+){0,7}? (?:that|saying)|rumou?rs? (?:of|about)|rumou?red",
     r"alleg(?:e[sd]?|edly|ing)|purport\w+|supposed(?:ly)?(?! to)|assert(?:s|ed|ing)|insist\w+|accus(?:e[sd]|ing)",
-    r"posit(?:s|ed|ing)|falsely \w+|whether|if [^,.]{3,60} (?:had|were|truly|really)",
+    r"attributed (?:his|her|their)|believed|posit(?:s|ed|ing)|falsely \w+|whether|if [^,.]{3,60} (?:had|were|truly"
+    r"|really)",
     rf"according to (?:\w+ ){{0,3}}{_CARRIERS}",
     rf"{_CARRIERS}\W+(?:[\w,]+ ){{0,6}}(?:sa(?:ys?|id|ying)|reads?|wrote|stat(?:es|ed|ing))",
     r"no (?:\w+ ){0,2}(?:evidence|proof|record|indication|sign|truth|reports?)",
@@ -33,7 +34,7 @@ _DISOWNED = re.compile(
 _QUESTION = re.compile(r"^(?P<what>.+)\?\W*$")
 _QUOTED = re.compile(r"(?<![^\s(])(?:\"|'(?=\w))(?P<what>[^\"]+?)(?:\"|'(?!\w)|$)")
 _WITNESS = re.compile(
-    r"\b(?:said|says|told|explained|added|found|concluded|wrote|noted|according to|report)", re.I
+    r"\b(?:found|concluded|according to|report|stud(?:y|ies)|professor|expert|research)", re.I
 )
 _CARRIER = re.compile(
     rf"\b(?:{_CARRIERS}|website|site|channel|page|titled|posted|read|describes itself)\b", re.I
@@ -43,7 +44,7 @@ _CARRIER = re.compile(
 def _spans(passage: str) -> Iterator[tuple[int, int]]:
     for pattern in (_REPEATS, _DISOWNED, _QUESTION):
         yield from (found.span("what") for found in pattern.finditer(passage))
-    # A witness's words count as evidence. Words quoted from a post or from nobody do not.
+    # An expert's or a report's words count as evidence. Anyone else's need their speaker named.
     frame = _QUOTED.sub(" ", passage)
     if _CARRIER.search(frame) or not _WITNESS.search(frame):
         yield from (found.span("what") for found in _QUOTED.finditer(passage) if found[0].count(" ") > 3)

@@ -26,9 +26,14 @@ _SPEAKS = re.compile(
     r"\b([A-Z][\w-]+|s?he) (?:also |then )?(?:said|says|claim(?:s|ed)|argued|wrote|tweeted|charged"
     r"|asserted)\b"
 )
+# A report of the myth often opens with a fact: "After the bridge closed, posts claimed that ...".
+_SETS_SCENE = re.compile(
+    r"(?:[^,]{0,25}, )?(?:\w+ )?[Aa]fter ((?:(?!claim|rumou?r|alleg).){25,}?), (?:\w+ ){0,3}(?:posts?|rumou?rs?"
+    r"|users)\b"
+)
 _RUNS_ON = re.compile(r"(?:Rather|Then|Worse|He|She|They)\b")
 _SOURCED = re.compile(r"According to (?:\w+ ){0,3}(?:posts?|story|meme|rumou?r|users|claim)")
-_ATTRIBUTES = re.compile(r"\b(?:said|says|told|wrote|according to|added|explained|found|stated)\b")
+ATTRIBUTES = re.compile(r"\b(?:said|says?|told|wrote|[Aa]ccording to|added|explained|found|stated)\b")
 
 
 @dataclass(frozen=True)
@@ -135,7 +140,7 @@ def as_source(article: FactCheck) -> Source:
     if len(article.rating.split()) > 4:
         # Some publishers give a conclusion in place of a rating.
         entries += [(text, False, False) for text in sentences(tidy(article.rating))]
-    credited = {each.paragraph for each in reading.sentences if _ATTRIBUTES.search(each.text)}
+    credited = {each.paragraph for each in reading.sentences if ATTRIBUTES.search(each.text)}
     for each in reading.sentences:
         if each.role in (Role.FINDING, Role.MYTH):
             nameless = each.quoted and each.paragraph not in credited
@@ -150,7 +155,9 @@ def as_source(article: FactCheck) -> Source:
             ):
                 myth = myth or bool(_RUNS_ON.match(each.text))
             entries.append((each.text, myth, each.quoted))
-    ruling = {each.text for each in reading.sentences if each.ruling}
+            if myth and not each.quoted and (scene := _SETS_SCENE.match(each.text)):
+                entries.append((scene[1] + ".", False, False))
+    ruling = {each.text for each in reading.sentences if each.ruling} | set(sentences(tidy(article.rating)))
     passages = tuple(
         Passage(position, text, text if quoted else with_publisher(text, publisher), myth, text in ruling)
         for position, (text, myth, quoted) in enumerate(entries)

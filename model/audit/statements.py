@@ -164,6 +164,9 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
     clause = _QUOTES_SOMEONE.sub(lambda found: _as_verdict(found, article), clause)
     if "attribut" in article.rating.lower() and article.verdict.side == "false":
         clause = re.sub(r"(?i)\bmisattributed\b", "false", clause)
+    thing = re.fullmatch(r"(?i)(?:the|this) (\w+)( is (?:real|genuine|authentic))", clause)
+    if thing and article.verdict is T and stems(thing[1]) <= stems(f"{article.claim} {article.title}"):
+        clause = "this" + thing[2]
     if "caption" in article.rating.lower():
         clause = re.sub(r"\bcaption\b", "claim", clause)
     if "fake" in article.rating.lower():

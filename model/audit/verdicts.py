@@ -19,7 +19,8 @@ T, MT, MIX, MF, F, UNPROVEN = (
 _TRUE = (
     r"(?:true|correct|accurate|right|legit(?:imate)?|real|genuine|authentic|factual|spot on|checks? out"
     r"|happen(?:ed)?"
-    r"|(?:holds?|held|stands?|adds?|stacks?) up(?: to scrutiny)?|holds? water|match(?:es)? the (?:facts|evidence|data)"
+    r"|(?:holds?|held|stands?|adds?|stacks?) up(?: to scrutiny)?|holds$|holds? water|match(?:es)? the (?:facts"
+    r"|evidence|data)"
     r"|(?:supports?|backs?|bears?) (?:this|that|it|the claim)(?: up| out)?|(?:supported|backed up"
     r"|borne out) by)"
 )
