@@ -8,6 +8,9 @@ from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, func, sel
 from storage.members import Member, members
 from storage.schema import Time, Words, metadata, record, text_column
 
+SECRET_CURSOR = "web.secret"
+"""The cursor that holds the key with which cookies are signed."""
+
 sessions = Table(
     "web_sessions",
     metadata,
@@ -64,8 +67,8 @@ def end_sessions(db: Connection, member_id: int, digest: str | None = None) -> N
 def count_attempts(db: Connection, name_digest: str, address: str, since: datetime) -> tuple[int, int, int]:
     """Failed sign-ins for this name from this address, for the name from anywhere, and from the address."""
     named, here = attempts.c.name_digest == name_digest, attempts.c.address == address
-    counts = (func.count().filter(condition) for condition in (named & here, named, here))
-    both, by_name, by_address = db.execute(select(*counts).where(attempts.c.at > since)).one()
+    counts = select(func.count().filter(named & here), func.count().filter(named), func.count().filter(here))
+    both, by_name, by_address = db.execute(counts.where(attempts.c.at > since)).one()
     return both, by_name, by_address
 
 

@@ -107,6 +107,7 @@ def unanswered(db: Connection, since: datetime, limit: int) -> list[Unanswered]:
             | ((cases.c.state == State.EXPIRED) & (cases.c.updated_at >= since)),
             cases.c.claim_id.is_(None),
             posts.c.gone_at.is_(None),
+            posts.c.text != "",
         )
     )
     rows = db.execute(query.order_by(cases.c.id.desc()).limit(limit)).mappings()

@@ -1,6 +1,7 @@
 """One case on one screen."""
 
 from dataclasses import dataclass
+from string import punctuation
 
 from flask import Blueprint, jsonify, render_template, request
 
@@ -13,7 +14,7 @@ from bot.web.display import fingerprint, stamp
 from bot.workflow.drafting import request_for
 from bot.workflow.states import ACTIVE, load
 from bot.workflow.view import View, view
-from model.particulars import FUNCTION_WORDS, words
+from model.particulars import FUNCTION_WORDS, fold, words
 from storage import articles, audit, cases, mentions, posts, queue, replies, streams
 from storage.records import Draft, State, StoredPost
 from storage.store import Connection
@@ -59,7 +60,8 @@ def _shared_words(seen: View) -> list[str]:
     if seen.claim is None or seen.case.linked_by:
         return []
     in_post = set(words(seen.post_text)) - FUNCTION_WORDS
-    return list(dict.fromkeys(word for word in words(seen.claim.text) if word in in_post))[:6]
+    as_written = (word.strip(punctuation + "“”‘’") for word in seen.claim.text.split())
+    return list(dict.fromkeys(word for word in as_written if fold(word) in in_post))[:6]
 
 
 @pages.get("")

@@ -1,6 +1,7 @@
 """What the templates share: filters, wording, and the frame around every page."""
 
 import hashlib
+import re
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
@@ -64,6 +65,12 @@ def with_short_links(text: str) -> str:
     return URL.sub(lambda link: f"{host(link[0])}/…", text)
 
 
+def cited_rating(passage: str) -> str:
+    """The rating, where a check backs a sentence with the claim and its rating in place of a passage."""
+    found = re.search(r"\(Rating: (.+)\)\Z", passage, re.DOTALL)
+    return found[1] if found else ""
+
+
 def day(value: date | str | None) -> str:
     """Dates inside a stored check are ISO text."""
     found = date.fromisoformat(value) if isinstance(value, str) else value
@@ -112,7 +119,7 @@ def _frame() -> dict[str, Any]:
 
 
 def register(app: Flask, static_version: str) -> None:
-    for function in (web_link, host, with_short_links, day, ago, plural, duration):
+    for function in (web_link, host, with_short_links, cited_rating, day, ago, plural, duration):
         app.add_template_filter(function)
     app.add_template_test(lru_cache(maxsize=1024)(is_abusive), "abusive")
     app.context_processor(_frame)

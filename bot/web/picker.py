@@ -1,5 +1,6 @@
 """The article fields of a form: a link, a stored claim that was found by search, or pasted text."""
 
+import re
 from datetime import date
 
 from bot import articles
@@ -23,7 +24,10 @@ def has_pasted_article() -> bool:
 
 
 def is_filled() -> bool:
-    return bool(number("claim_id") or field("article").strip()) or has_pasted_article()
+    """Whether the form gives an article. One that plainly can't be linked is refused."""
+    if number("claim_id"):
+        return True
+    return bool(field("article").strip() or has_pasted_article()) and bool(reference())
 
 
 def reference() -> str:
@@ -31,7 +35,7 @@ def reference() -> str:
     typed = field("article").strip()
     if not typed:
         raise UserError("Give the article's link, since the reply cites it.")
-    if " " in typed or not (URL.match(typed) or "." in typed):
+    if not (URL.match(typed) or re.fullmatch(r"\S+\.\S+", typed)):
         raise UserError("That is not a link. Paste the article's address, or pick a stored article.")
     return typed
 

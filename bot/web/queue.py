@@ -125,11 +125,12 @@ def new() -> Reply:
         post, platform = checked_post(field("post")), field("platform") or "x"
         if platform not in PLATFORMS:
             raise UserError("A reply goes to X or to Mastodon.")
+        has_article = picker.is_filled()
         case = opening.add_post(desk(), post, actor=actor(), platform=platform)
     except EXPECTED as error:
         return render_template("new.html", error=str(error)), status_of(error)
     try:
-        if picker.is_filled():
+        if has_article:
             picker.link(case.id, revision=None)
     except EXPECTED as error:
         return render_template("new.html", error=f"{error} The post is kept as case {case.id}."), 422

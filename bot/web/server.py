@@ -6,7 +6,8 @@ import sys
 import threading
 from typing import Any
 
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 
 from bot.desk import Desk
 from bot.errors import UserError

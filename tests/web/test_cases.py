@@ -2,8 +2,11 @@ import pytest
 
 from bot.posting import switch
 from bot.workflow import changes, decisions
+from bot.workflow.drafting import as_json
 from bot.workflow.view import view
-from storage import replies
+from model.audit.verdicts import rating_line
+from model.records import Backing, Check
+from storage import drafts, replies
 from storage.records import Post, State
 from tests.web import seed
 
@@ -36,6 +39,27 @@ def test_one_screen_holds_the_case(desk, ann):
         "Content warning: “ politics ”",
     ):
         assert expected in words
+
+
+def test_a_match_by_the_bot_says_why(desk, ann):
+    case_id = seed.review_case(desk)
+    match = {"claim_id": seed.case_of(desk, case_id).claim_id, "url": seed.URL, "score": 0.93}
+    seed.step(desk, case_id, State.REVIEW, linked_by="", matches=[match])
+    words = ann.get(f"/cases/{case_id}").words
+    assert "93% likely" in words and "Words in common: Mayor · Brandvold · banned · bicycles" in words
+
+
+def test_the_rating_backs_a_verdict_without_the_myth_being_shown_as_backing(desk, ann):
+    case_id = seed.review_case(desk)
+    shown = seen(desk, case_id)
+    backing = Backing(sentence="This isn't true.", passage=rating_line(shown.fact_check))
+    with desk.store.write() as db:
+        drafts.add_check(
+            db, shown.drafts[0].id, as_json(Check(status="supported", backing=(backing,))), desk.now()
+        )
+    check = ann.get(f"/cases/{case_id}").page.select_one("#annotation").text
+    assert "Matches the article; no independent evidence" in check
+    assert "Backed by the article’s rating False" in check and seed.CLAIM not in check
 
 
 def test_a_private_post_is_shown_to_get_a_direct_reply(desk, ann):

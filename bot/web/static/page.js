@@ -227,6 +227,7 @@ document.addEventListener("click", async (event) => {
     if (lazy) fill(lazy, lazy.dataset.load);
   }
   if ("close" in data) control.closest("dialog").close();
+  if ("dismiss" in data) control.closest(".toast").remove();
   if (data.focus) focusField(document.getElementById(data.focus));
   if (data.copy) copy(document.getElementById(data.copy));
   if ("themeSwitch" in data) switchTheme();
