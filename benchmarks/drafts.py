@@ -42,7 +42,9 @@ def held_out(data: Path) -> Iterator[Case]:
     for case in map(json.loads, CASES.read_text("utf-8").splitlines()):
         entry = by_key[case["key"]]
         # Full Fact's pages give the journalist's conclusion as their rating; an archive may lack it.
-        article = replace(entry.article, rating=entry.answers[0]) if case.get("conclusion") else entry.article
+        article = entry.article
+        if case.get("conclusion"):
+            article = replace(article, rating=entry.answers[0], verdict=verdict_of(entry.answers[0]))
         post = real[article.url][case["real_post"]] if "real_post" in case else case["post"]
         yield case, pipeline.Request(post=post, article=article, asked=case.get("asked", False))
 

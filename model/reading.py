@@ -136,7 +136,7 @@ _RUN_ON_HEADING = re.compile(
     r"(?:^|(?<=[.?”\"] ))(Our (?:ruling|rating)(?= [A-Z\"“])|“[^”]{5,60}[^.!?,]”(?= (?:The|There|In|It) )"
     r"|[A-Z][^.?!“”\":]{10,90}?[a-z\d%]"
     r"(?<! of)(?<! by)(?<! in)(?<! to)(?<! on)(?<! and)(?<! from)(?<! with)(?<! told)"
-    r"(?= (?:The|These|This|There|It|In|We|But|If|As|According) [a-z]))"
+    r"(?= (?:The|These|This|There|It|In|We|But|If|As|According|From|Since|Between) [a-z\d]))"
 )
 _OWN_VOICE = _any(
     r"\bwe (?:found|could(?:n['’]t| not)? find|rated?|checked|searched)\b|\bno (?:record|proof|sign)s? of\b",

@@ -11,7 +11,7 @@ from model.drafting.naming import straight
 from model.drafting.writer import Writer
 from model.errors import ModelError
 from model.fcrg.wording import wordings
-from model.reading import Sentence
+from model.reading import Sentence, content_words
 from model.records import Draft, FactCheck, Stance, Voice
 from model.stance import post_stance
 from model.text import is_english
@@ -93,4 +93,9 @@ def _in_english(post: str, article: FactCheck) -> bool:
 
 
 def _writer(post: str, article: FactCheck, fits: Fits, asked: bool, voice: Voice) -> Writer:
-    return Writer(post, article, Stance.ASKS if asked else post_stance(post, article), fits, voice)
+    stance = Stance.ASKS if asked else post_stance(post, article)
+    # Naming the claim suits every post, so it is left out only for one that has most of the claim's words.
+    wanted = content_words(setting(article).claim)
+    if stance is Stance.ASSERTS and len(wanted & content_words(post)) < 0.45 * len(wanted):
+        stance = Stance.UNCLEAR
+    return Writer(post, article, stance, fits, voice)

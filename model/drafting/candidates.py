@@ -52,8 +52,9 @@ def candidates(article: FactCheck) -> tuple[Candidate, ...]:
     body = read(article).sentences
     found = [*_from_run(body if len(body) <= 2 * _EDGE else body[:_EDGE] + body[-_EDGE:], setting(article))]
     if is_prose(article.rating):
-        parts = sentences(as_sentence(tidy(article.rating)))
-        conclusion = tuple(Sentence(CONCLUSION, CONCLUSION, part, Role.FINDING) for part in parts)
+        # A bare "Incorrect." is the rating itself, which the frame gives.
+        parts = [part for part in sentences(as_sentence(tidy(article.rating))) if len(part.split()) > 3]
+        conclusion = tuple(Sentence(CONCLUSION, at, part, Role.FINDING) for at, part in enumerate(parts))
         found = [*_from_run(conclusion, setting(article)), *found]
     unique: dict[str, Candidate] = {}
     # An article's closing section often repeats a sentence, and it counts for more there.
@@ -75,7 +76,7 @@ def _from_title(article: FactCheck) -> Iterator[Candidate]:
 
 def _from_run(run: tuple[Sentence, ...], known: Setting) -> Iterator[Candidate]:
     leads: list[Candidate] = []
-    previous, answers, claim = "", False, content_words(known.claim)
+    previous, answers, claim = "", bool(run) and run[0].index == CONCLUSION, content_words(known.claim)
     for sentence in run:
         usable = (
             sentence.role is Role.FINDING
@@ -119,7 +120,11 @@ def _pairs(
     contrast = bool(CONTRAST.match(sentence.text)) or leads[0].sources[0].text.endswith(
         ("However...", "However ...")
     )
-    if not contrast and not (leans and leads[0].sources[0].paragraph == sentence.paragraph):
+    if (
+        not contrast
+        and sentence.index != CONCLUSION
+        and not (leans and leads[0].sources[0].paragraph == sentence.paragraph)
+    ):
         return
     whole = [lead for lead in leads if not lead.cuts]
     shortest = min(leads, key=lambda lead: len(lead.text))

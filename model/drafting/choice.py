@@ -16,7 +16,7 @@ from model.reading import NEGATION, REFUTATION, content_words
 from model.records import FactCheck, Verdict
 from model.text import prose
 
-FLOOR = -2.6
+FLOOR = -3.4
 """Below these log-odds, a draft is better bare."""
 _JUDGED = 9
 _FORMS_OF_A_SENTENCE = 2
@@ -75,7 +75,8 @@ def for_post(post: str, article: FactCheck) -> list[Reason]:
             score = item.score + _POST_WEIGHT * shared / (shared + 2)
             # A conclusion that the publisher wrote as its rating comes before anything picked from the text.
             if candidate.sources[0].index == CONCLUSION:
-                score += 4 + 2 * len(candidate.sources) - 2 * len(candidate.cuts)
+                first = candidate.sources[0].paragraph
+                score += 3 + 3 * len(candidate.sources) - 2 * len(candidate.cuts) - 1.5 * first
             found.append(Reason(item, score))
     return sorted(found, key=lambda reason: -reason.score)
 
@@ -85,7 +86,7 @@ def vetted(article: FactCheck, reasons: Sequence[Reason]) -> list[Reason]:
     chosen: list[Reason] = []
     for reason in reasons:
         forms = sum(other.candidate.sources[-1] == reason.candidate.sources[-1] for other in chosen)
-        if len(chosen) < _JUDGED and forms < _FORMS_OF_A_SENTENCE and reason.score > FLOOR - 1:
+        if len(chosen) < _JUDGED and forms < _FORMS_OF_A_SENTENCE and reason.score > FLOOR - 1.5:
             chosen.append(reason)
     judged = zip(chosen, judge(article, [reason.item for reason in chosen]), strict=True)
     kept = [
@@ -104,7 +105,7 @@ def _leaning(reason: Reason, article: FactCheck) -> float:
     stranger = cited and cited[1] not in f"{known.topic} {known.publisher}" and not is_ordinary(cited[1])
     subject = re.match(r"(?:\w+ \w+ )?[Tt]he (\w+)", text)
     unexplained_subject = subject and subject[1] in unexplained(text, known.topic)
-    faults = 0.8 * reason.only_answers(article) + 1.0 * bool(stranger) + 0.5 * bool(unexplained_subject)
+    faults = 1.3 * reason.only_answers(article) + 1.0 * bool(stranger) + 0.5 * bool(unexplained_subject)
     return 0.7 * bool(both_sides) - faults
 
 
@@ -120,9 +121,16 @@ def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
         return stated and article.verdict is Verdict.TRUE and doubts and judgement.denies > 0.8
     if refutes or (article.verdict is Verdict.MIXED and _CONCEDES.search(text)):
         return False
+    if not doubts and re.search(
+        r"\b(?:appear|seem|purport)\w+ to (?:show|depict)|(?:alleged|supposed)ly", text
+    ):
+        return True
     # The entailment model can miss an echo of a claim that is known only as a question or a headline.
     wanted = content_words(setting(article).claim) - content_words(_NO_NEWS)
+    enough = 0.4 if judgement.affirms > 0.1 else 0.6
     echoes = (
-        len(wanted & content_words(text)) >= 0.6 * len(wanted) and not doubts and not _CONCEDES.search(text)
+        len(wanted & content_words(text)) >= enough * len(wanted)
+        and not doubts
+        and not _CONCEDES.search(text)
     )
     return (stated and judgement.affirms > 0.6) or (echoes and not (stated and judgement.denies > 0.5))

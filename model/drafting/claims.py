@@ -32,7 +32,12 @@ def stated_claim(article: FactCheck) -> str:
 def namings(article: FactCheck) -> tuple[Naming, ...]:
     """Every honest way to name what was rated, best first."""
     reading, claim, title = read(article), stated_claim(article), tidy(URL.sub("", article.title))
-    title = re.sub(r"^(?:fact[- ]?check|false|true)\s*:\s*|\s+\|\s.*$", "", title, flags=re.IGNORECASE)
+    title = re.sub(
+        r"^(?:fact[- ]?check|(?:mostly |half )?(?:false|true))\s*:\s*|\s+\|\s.*$",
+        "",
+        title,
+        flags=re.IGNORECASE,
+    )
     usage = " ".join(sentence.text for sentence in reading.sentences)
     found = from_opening(title, reading) if not claim else []
     if 0 < len(claim) <= _LONGEST:

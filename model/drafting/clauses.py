@@ -12,7 +12,7 @@ _MAX_PIECES = 14
 _CONNECTIVE = re.compile(
     r"(?:\.\.\.|…|”|•)\s*|For example (?=[A-Z])|(?:But|And|Yet|So(?=,| [A-Z]| the | it | there )|Also|Plus|Still|Thus"
     r"|Therefore"
-    r"|However|Meanwhile|Nevertheless|In fact\.?)\b,? "
+    r"|However|Meanwhile|Similarly|Namely|Nevertheless|In fact\.?)\b,? "
     r"|(?:Instead|Rather|Meanwhile|Indeed|Further(?:more)?|Moreover|Additionally|Similarly|Likewise|Overall"
     r"|First"
     r"|Second|Third|Finally|Lastly|Ultimately|Actually|Nevertheless|Nonetheless|Regardless|Again|Well|Now|No"

@@ -16,7 +16,7 @@ from model.text import URL
 
 _READS_AS_ADJECTIVE = re.compile(
     r"(?:(?:mostly|half|partly|partially)[ -])?(?:true|false|(?:in)?correct|(?:in)?accurate)|pants on fire"
-    r"|fake|misleading|unproven|unfounded|unsupported|unverified|miscaptioned|misattributed|outdated|altered",
+    r"|wrong|fake|misleading|unproven|unfounded|unsupported|unverified|miscaptioned|misattributed|outdated|altered",
     re.IGNORECASE,
 )
 _OUR_WORD = {Verdict.MIXED: "partly true", Verdict.UNRATED: ""}
@@ -66,9 +66,11 @@ def link(article: FactCheck) -> str:
 
 
 def rating(article: FactCheck) -> str:
-    """The publisher's own word, ready to follow "rated it". Ours stands in where it has none to quote."""
+    """The publisher's own word, ready to follow "rated it". Ours stands in for a score, and none for prose."""
     word = defuse(tidy(URL.sub("", short_rating(article.rating)))).strip('"“”!')
-    if not word or is_prose(word) or word.isdigit():
+    if is_prose(word):
+        return ""
+    if not word or word.isdigit():
         return _OUR_WORD.get(article.verdict, article.verdict.replace("-", " "))
     if word.islower() or word.isupper():
         word = word.title().replace(" On ", " on ")

@@ -26,7 +26,7 @@ _PADDING = re.compile(
     r"| ?—[^—]+—(?= )|, (?:[RD]-[\w.]+|(?:an?|the|who|which|one of|also) [^,]+),(?= [a-z])"
 )
 _AFTERWARDS = re.compile(
-    r" ?—|, (?:which|who|whom|with|including|according|an?|the|purportedly|(?:often )?\w+ing) "
+    r" ?—|, (?:which|who|whom|with|including|according|an?|the|purportedly|(?:often )?\w+ing(?! and| or)) "
     r"| (?:is|was|are|were) (?:true|false|real|authentic|correct)\W*$"
     r"|,? (?:(?:has|have|had|is|are) (?:\w+ly |been )?)?(?:circulat(?:ed|ing)|spread\b|resurfaced|went viral|began "
     r"|made (?:its|the) rounds)| without any evidence"
@@ -42,7 +42,7 @@ _CLAIM_THAT = re.compile(
 )
 _JUDGES = re.compile(
     r"\b(?:lacks?|is (?:\w+ )?(?:true|right|off|flawed|a stretch)|isn't|misses|falls|doesn't|holds|needs)\b"
-    r"|^[^A-Z]*\b(?:he|his|him|she|her)\b|\b(?:is|are|was|were)\b.*\b(?:is|are|was|were)\b"
+    r"|^(?:of|about|by|on|from)\b|^[^A-Z]*\b(?:he|his|him|she|her)\b|\b(?:is|are|was|were)\b.*\b(?:is|are|was|were)\b"
 )
 _DENIAL = re.compile(
     r"(?:(?:No|Seriously|Sorry), )?(?P<subject>[^,:;?]{2,60}?) (?P<verb>did|does|do|is|was|are|were|has|have)(?:n't"
@@ -100,7 +100,7 @@ def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator
     if question and not re.search(r"^(?:Wh|How)|\bor\b|\bas\b.*(?:say|said|claim)", question[0]):
         asked = _QUOTED.sub("", question[0])
         plain = not NEGATION.search(asked) and not REFUTATION.search(asked)
-        if plain and not re.search(r"\b(?:[Tt]his|[Tt]hese)\b|myth", question[0]):
+        if plain and len(asked.split()) > 2 and not re.search(r"\b(?:[Tt]his|[Tt]hese)\b|myth", question[0]):
             yield Naming(Form.QUESTION, question[0], 0.25)
     that = _CLAIM_THAT.search(title)
     if (

@@ -48,7 +48,7 @@ _LEANS_ON_ARTICLE = re.compile(
 _NO_REASON = re.compile(
     r"\b(?:r(?:at|ul)(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this|a) (?:rating|ruling)"
     r"|Pants on Fire|(?:Mostly|Half) (?:True|False)|Truth-O-Meter|reached out|(?:not|n['’]t"
-    r"|never) (?:\w+ )?(?:respond|reply|hear back)"
+    r"|never) (?:\w+ )?(?:respond|reply|hear back|return (?:\w+ ){0,2}(?:request|call|e-?mail|inquir))"
     r"|will update|receive a response|frequently fact|has (?:fact-checked|addressed|a long history|debunked"
     r"|reported on)|^(?:we|snopes"
     r"|politifact|full fact) (?:\w+ )?(?:contacted|asked|emailed|looked|explored)\b(?!.*\b(?:but|found)\b)"
@@ -138,6 +138,13 @@ def _without_we(text: str, publisher: str) -> str:
         owner = publisher + ("'" if publisher.endswith("s") else "'s")
         text = re.sub(r"^Our(?= (?:investigation|research|search|analysis|review))", lambda _: owner, text)
         return re.sub(r"(?<=\btold )us\b", lambda _: publisher, text, count=1)
+    # A source says "we have verified" too; only a checker reports having found nothing.
+    if (
+        found["have"]
+        and not found["not"]
+        and not re.match(r" (?:not|never|\w+ no|checked|spoken)\b", text[found.end() :])
+    ):
+        return text
     verb = f" has{found['not'] or ''}" if found["have"] else " was" if found["were"] else ""
     return text[: found.start()] + publisher + verb + text[found.end() :]
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from model.defuse import defuse
 from model.drafting import frames
+from model.drafting.candidates import CONCLUSION
 from model.drafting.choice import Reason, vetted
 from model.drafting.frames import Frame
 from model.errors import ModelError
@@ -17,7 +18,6 @@ from model.text import URL, prose, squeeze
 
 # What each shortfall costs a draft, on the scale of the picker's log-odds.
 _NO_LEAD = 0.25
-_NO_THANKS = 4.0
 _PER_FRAME_COST = 1.5
 _UNNAMED = 6.0
 _SECOND_REASON = 0.3
@@ -44,16 +44,19 @@ class Writer:
     voice: Voice
 
     def drafts(self, reasons: Sequence[Reason], wordings: Sequence[Wording], count: int) -> list[Draft]:
-        found: list[Draft] = []
-        left, spare = vetted(self.article, self._promising(reasons, wordings)), list(wordings)
-        while len(found) < count and (choice := self._best(left, spare or wordings, len(found))):
-            reason, draft = choice
-            left = [other for other in left if not other.repeats(reason)]
-            if len(found) != 1 and (longer := self._with_second(draft, reason, left)):
-                second, draft = longer
-                left = [other for other in left if not other.repeats(second)]
-            found.append(draft)
-            spare = [wording for wording in spare if wording.lead not in draft.text]
+        chosen: list[tuple[Reason, Draft]] = []
+        usable, spare = vetted(self.article, self._promising(reasons, wordings)), list(wordings)
+        left = usable
+        while len(chosen) < count and (choice := self._best(left, spare or wordings, len(chosen))):
+            chosen.append(choice)
+            left = [other for other in left if not other.repeats(choice[0])]
+            spare = [wording for wording in spare if wording.lead not in choice[1].text]
+        found = [draft for _, draft in chosen]
+        if chosen:
+            # Drafts differ by their reasons, so one borrows another's only when its own says too little.
+            reason, draft = chosen[0]
+            others = [other for other in usable if not other.repeats(reason)]
+            found[0] = self._with_second(draft, reason, others if reason.only_answers(self.article) else left)
         for turn in range(len(found), count):
             if (bare := self.around(None, spare or wordings, turn)) and bare[1] not in found:
                 found.append(bare[1])
@@ -74,10 +77,10 @@ class Writer:
         options = [(reason.score - result[0], reason) for reason, result in built if result]
         return [reason for _, reason in sorted(options, key=lambda option: -option[0])]
 
-    def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> tuple[Reason, Draft] | None:
+    def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> Draft:
         """The draft with a second sentence of reason, where there is room and a good one."""
         if re.search(r"\. It(?:s fact-check| rated| checked)", draft.text):
-            return None
+            return draft
         least = _SECOND_REASON - 1.5 * first.only_answers(self.article)
         for second in others[:4]:
             if (
@@ -86,13 +89,13 @@ class Writer:
                 or len(first.candidate.sources + second.candidate.sources) > 2
             ):
                 continue
-            if "answer" in second.candidate.cuts:
+            if "answer" in second.candidate.cuts or second.candidate.sources[0].index == CONCLUSION:
                 continue
             both = f"{draft.reason} {second.wording(self.article, f'{self.post} {draft.text}')}"
             text = draft.text.replace(draft.reason, both, 1)
             if len(both) <= 300 and self.fits(text):
-                return second, Draft(text=text, origin="fcrg", reason=both)
-        return None
+                return Draft(text=text, origin="fcrg", reason=both)
+        return draft
 
     def around(
         self, reason: Reason | None, wordings: Sequence[Wording], turn: int = 0
@@ -101,9 +104,8 @@ class Writer:
         leads: list[tuple[float, Wording | None]] = [
             (0.01 * rank, wording) for rank, wording in enumerate(wordings)
         ]
-        if self.stance is Stance.ASKS:
-            leads.append((_NO_LEAD, Wording("Thanks.", "")))
-        leads.append((_NO_THANKS if self.stance is Stance.ASKS else _NO_LEAD, None))
+        # A lead gives way to a better reason, but someone who asked is always thanked.
+        leads.append((_NO_LEAD, Wording("Thanks.", "") if self.stance is Stance.ASKS else None))
         options = [
             (cost + _PER_FRAME_COST * frame.cost, wording, frame, text)
             for (frame, text), (cost, wording) in product(self._frames(reason, turn), leads)
@@ -128,7 +130,7 @@ class Writer:
             for frame in frames.short_frames(self.article, again=again):
                 yield Frame(frame.text, frame.cost + handicap, names_claim=False), text
             named = named if handicap else []
-        elif not reason:
+        elif not reason or not any(self.fits(self._layouts(None, frame, "")[0]) for frame in named):
             named = [*named, Frame(frames.unnamed_frame(self.article).text, _UNNAMED)]
         for frame in named:
             yield frame, reason.wording(self.article, f"{post} {frame.text}") if reason else ""
