@@ -66,7 +66,9 @@ def _page(fields: dict[str, str]) -> Page:
         )
     except ValueError:
         raise UserError(f"The article's verdict must be one of: {', '.join(Verdict)}.") from None
-    claims = (Rated(text=line(fields["claim"]), rating=line(fields["rating"]), verdict=verdict),)
+    claims: tuple[Rated, ...] = (
+        Rated(text=line(fields["claim"]), rating=line(fields["rating"]), verdict=verdict),
+    )
     if claims == (Rated(),):
         claims = tuple(stated_claims(text)) or claims
     return Page(

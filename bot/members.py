@@ -31,11 +31,12 @@ def require_member(db: Connection, name: str) -> Member:
 
 def acting_member(desk: Desk, name: str | None) -> str:
     """Who the command line acts as. The system user can open the store anyway, so joins on first use."""
+    who = getpass.getuser() if name is None else name
     with desk.store.write() as db:
-        if name is None and members.named(db, name := getpass.getuser()) is None:
-            members.add(db, name, "admin", desk.now())
-            audit.add(db, desk.now(), "add member", actor=name, detail=f"{name}, the system user")
-        return require_member(db, name).name
+        if name is None and members.named(db, who) is None:
+            members.add(db, who, "admin", desk.now())
+            audit.add(db, desk.now(), "add member", actor=who, detail=f"{who}, the system user")
+        return require_member(db, who).name
 
 
 def _address(platform: str, typed: str) -> str:

@@ -6,7 +6,7 @@ repeated or killed costs nothing: the case is offered again when its lease runs 
 
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bot.daemon.jobs import all_jobs
 from bot.daemon.runner import run_job
@@ -45,8 +45,9 @@ def build_app(desk: Desk) -> "App":
     @app.periodic(cron="* * * * * */2")
     @app.task(name="offer", queueing_lock="offer", priority=-1)
     def offer(timestamp: int) -> None:
-        if waiting := drafting.pending(desk, _OFFERED):
-            advance.batch_defer(*({"case_id": case_id} for case_id in waiting))
+        offers: list[dict[str, Any]] = [{"case_id": case_id} for case_id in drafting.pending(desk, _OFFERED)]
+        if offers:
+            advance.batch_defer(*offers)
         with desk.store.read() as db:
             finished = {job.name: job.finished_at for job in jobs.all_jobs(db)}
         for name, job in shared.items():
