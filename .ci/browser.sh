@@ -1,7 +1,11 @@
 #!/bin/bash
-# Fetch axe-core, with which the browser tests scan each page for accessibility.
-# Usage: .ci/browser.sh [ENVIRONMENT]    (default .venv). The tests also need `chromium` on the PATH.
+# Install Chromium for the browser tests, and axe-core, with which they scan each page for accessibility.
+# Usage: .ci/browser.sh [ENVIRONMENT]    (default .venv)
 set -euo pipefail
+
+for program in chromium npm; do
+    command -v "$program" >/dev/null || bash "$(dirname "$0")/apt.sh" "$program"
+done
 
 folder="${1:-.venv}/axe"
 [ -f "$folder/node_modules/axe-core/axe.min.js" ] && exit 0

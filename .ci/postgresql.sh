@@ -2,11 +2,7 @@
 # Runs a command with a throwaway PostgreSQL server on loopback, named in $TEST_POSTGRESQL_URL.
 set -euo pipefail
 
-if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    $sudo apt-get update -q
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -q postgresql
-fi
+compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || bash "$(dirname "$0")/apt.sh" postgresql
 bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
 port=${TEST_POSTGRESQL_PORT:-$(python3 -c 'import socket; s = socket.create_server(("127.0.0.1", 0)); print(s.getsockname()[1])')}
 data=$(mktemp -d)
