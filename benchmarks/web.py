@@ -43,7 +43,7 @@ CLOSED = {State.POSTED: 60, State.REJECTED: 20, State.EXPIRED: 20}
 
 
 def fill(desk: Desk, total: int, waiting: int) -> None:
-    """A desk that gets 200 cases a day, each with three checked drafts and its history. The newest wait."""
+    """A desk that gets 200 cases a day, each with three checked drafts and its history. Half the newest wait."""
     rng, made_up, tables = random.Random(1), demo.examples(), all_tables().tables
     pages = [
         Page(
@@ -57,10 +57,11 @@ def fill(desk: Desk, total: int, waiting: int) -> None:
     with desk.store.write() as db:
         save_pages(db, desk, pages, "import")
     post, check = asdict(seed.status()), drafting.as_json(seed.check_of(seed.TEXTS[0]))
+    undecided = set(rng.sample(range(max(total - 2 * waiting, 0) + 1, total + 1), min(waiting, total)))
     for start in range(1, total + 1, CHUNK):
         rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for key in range(start, min(start + CHUNK, total + 1)):
-            mix = WAITING if key > total - waiting else CLOSED
+            mix = WAITING if key in undecided else CLOSED
             [state] = rng.choices(list(mix), list(mix.values()))
             at = desk.now() - timedelta(days=(total - key) / 200)
             words = f"{rng.choice(made_up['posts'])['text']} ({key})"

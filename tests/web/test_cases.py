@@ -1,12 +1,15 @@
+from datetime import timedelta
+
 import pytest
 
+from bot.followup import erase_post
 from bot.posting import switch
 from bot.workflow import changes, decisions
 from bot.workflow.drafting import as_json
 from bot.workflow.view import view
 from model.audit.verdicts import rating_line
 from model.records import Backing, Check
-from storage import drafts, replies
+from storage import drafts, replies, streams
 from storage.records import Post, State
 from tests.web import seed
 
@@ -267,6 +270,38 @@ def test_a_new_rating_holds_pending_replies_and_lists_posted_ones(desk, ann):
     refused = ann.submit(form, "/edit", title="A title typed on a stale page")
     assert refused.status_code == 409
     assert refused.page.select_one("#title")["value"] == "A title typed on a stale page"
+
+
+def test_a_correction_is_a_new_case_that_needs_its_own_approval(desk, ann):
+    posted = seed.posted_case(desk, seed.status(visibility="direct"), posted_id=None)
+    shown = ann.submit(
+        ann.get(f"/cases/{posted}"), "/correct", correction="Correction: one street is closed."
+    )
+    assert "our reply, to be corrected" in shown.words and "Direct reply on Mastodon" in shown.words
+    assert seed.case_of(desk, posted + 1).state == State.REVIEW
+    ann.submit(shown, "/approve")
+    assert seen(desk, posted + 1).reply.text == "Correction: one street is closed."
+    assert "corrects this reply" in ann.get(f"/cases/{posted}").words
+
+
+def test_an_erased_post_says_so(desk, ann):
+    case_id = seed.posted_case(desk)
+    subject = seen(desk, case_id).subject
+    with desk.store.write() as db:
+        erase_post(db, desk, subject, "Its author asked.", actor="Ann")
+    words = ann.get(f"/cases/{case_id}").words
+    assert "Its words are erased" in words and seed.POST not in words
+
+
+def test_an_article_shows_its_spread(desk, ann):
+    cited, link = seed.article(desk), streams.Link(seed.URL, seed.URL, streams.Kind.FACT_CHECK)
+    shares = [(seed.status(created_at=desk.now() - timedelta(days=days)), [link]) for days in (0, 0, 3)]
+    with desk.store.write() as db:
+        streams.add(db, shares, desk.now())
+        streams.set_article(db, seed.URL, cited.id)
+    shown = ann.get(f"/articles/{cited.id}")
+    assert "3 posts in the watched streams linked this article, at most 2 in a day" in shown.words
+    assert [column["height"] for column in shown.page.select(".columns rect")] == ["50.0%", "100.0%"]
 
 
 def test_saving_an_article_unchanged_holds_nothing(desk, ann):
