@@ -35,7 +35,7 @@ def import_ratings(desk: Desk, path: Path | str, *, out_of: float = 1) -> tuple[
             rated[site] = rating
             continue
         faults.append(f"Line {row.line}: {fault}")
-        if out_of < rating * out_of < math.inf:
+        if site and 1 < rating < math.inf:
             # The file has another scale, so its small numbers would be misread too.
             raise UserError(f"{faults[-1]} Nothing was imported.")
     if not rated:

@@ -65,7 +65,10 @@ def _read(
     claim: str, evidence: tuple[Evidence, ...], method: Method, weights: Weights
 ) -> tuple[list[Report], list[Report], float]:
     """The entailment model's reports, then the learned model's reports and logit. Cached for rechecks."""
-    if not is_english(claim):
+    # A short claim full of names can pass for another language, so its evidence must too.
+    if not is_english(claim) and not any(
+        is_english(item.text) for item in evidence if len(item.text) > len(claim)
+    ):
         # The models know only English, but a fact-check of the very same words needs no reading.
         same = [
             item for item in evidence if isinstance(item, RatedClaim) and tokens(item.text) == tokens(claim)

@@ -179,3 +179,10 @@ def test_another_language_is_unsure_unless_the_same_words_were_rated():
 def test_another_embedder_drops_the_claims_own_score(monkeypatch):
     monkeypatch.setattr("model.pretrained.embed", lambda texts, **_: np.full((len(texts), 4), 0.5))
     assert assess(CLAIM, [Evidence(text=f"{DEBUNK} again")]).label == "false"
+
+
+def test_a_short_claim_of_foreign_names_is_still_english():
+    assert (
+        label("Actor Jan van Diesel died.", "Jan van Diesel is alive and well, his agent said today.")
+        == "false"
+    )
