@@ -11,7 +11,7 @@ from model.drafting.naming import straight
 from model.drafting.writer import Writer
 from model.errors import ModelError
 from model.fcrg.wording import wordings
-from model.reading import Sentence, content_words
+from model.reading import NEGATION, REFUTATION, Sentence, content_words
 from model.records import Draft, FactCheck, Stance, Voice
 from model.stance import post_stance
 from model.text import is_english
@@ -63,7 +63,7 @@ def with_reason(
     forms = [other for other in found if other.candidate.sources == chosen[0].candidate.sources]
     for form in [chosen[0], *forms]:
         if (built := writer.around(form, leads)) and vetted(article, [form]):
-            return built[1]
+            return built.draft
     return None
 
 
@@ -94,8 +94,11 @@ def _in_english(post: str, article: FactCheck) -> bool:
 
 def _writer(post: str, article: FactCheck, fits: Fits, asked: bool, voice: Voice) -> Writer:
     stance = Stance.ASKS if asked else post_stance(post, article)
-    # Naming the claim suits every post, so it is left out only for one that has most of the claim's words.
+    # Naming the claim suits every post, so it is left out only for one that has the claim's words and no doubt.
     wanted = content_words(setting(article).claim)
-    if stance is Stance.ASSERTS and len(wanted & content_words(post)) < 0.45 * len(wanted):
+    doubts = any(
+        cue.search(post) and not cue.search(setting(article).claim) for cue in (NEGATION, REFUTATION)
+    )
+    if stance is Stance.ASSERTS and (doubts or len(wanted & content_words(post)) < 0.45 * len(wanted)):
         stance = Stance.UNCLEAR
     return Writer(post, article, stance, fits, voice)

@@ -29,6 +29,11 @@ _RESTATES_RATING = re.compile(
 _CITES_A_NAME = re.compile(
     r"(?:^|, )(?:[A-Z][a-z]+ )?([A-Z][a-z]+) (?:said|noted|added|wrote|told|cautioned|claims)\b"
 )
+_NOT_KNOWN = re.compile(
+    r"\b(?:no|little|not enough) (?:\w+ ){0,2}(?:evidence|proof|record|data|link)|\bun(?:clear|known|proven|confirmed"
+    r"|verified|able)"
+    r"|(?:\bnot|n['’]t) (?:\w+ ){0,2}(?:know|establish|confirm|verif|determin|prove|clear|f[io]u?nd)|too (?:early|soon)"
+)
 _RUDE = re.compile(
     r"\b(?:ridiculous|absurd|ludicrous|idiot\w*|stupid\w*|nonsense|laughable|liar|silly)\b|\w\*\*|\w---",
     re.IGNORECASE,
@@ -106,7 +111,9 @@ def _leaning(reason: Reason, article: FactCheck) -> float:
     subject = re.match(r"(?:\w+ \w+ )?[Tt]he (\w+)", text)
     unexplained_subject = subject and subject[1] in unexplained(text, known.topic)
     faults = 1.3 * reason.only_answers(article) + 1.0 * bool(stranger) + 0.5 * bool(unexplained_subject)
-    return 0.7 * bool(both_sides) - faults
+    # The public data has no unproven claims to learn from.
+    unknown = (2 if _NOT_KNOWN.search(text) else -2) if article.verdict is Verdict.UNPROVEN else 0
+    return 0.7 * bool(both_sides) + unknown - faults
 
 
 def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
@@ -121,6 +128,8 @@ def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
         return stated and article.verdict is Verdict.TRUE and doubts and judgement.denies > 0.8
     if refutes or (article.verdict is Verdict.MIXED and _CONCEDES.search(text)):
         return False
+    if article.verdict is Verdict.MIXED and not doubts and judgement.denies < 0.5:
+        return True
     if not doubts and re.search(
         r"\b(?:appear|seem|purport)\w+ to (?:show|depict)|(?:alleged|supposed)ly", text
     ):

@@ -10,7 +10,7 @@ from model.drafting.candidates import is_prose
 from model.drafting.claims import namings
 from model.drafting.naming import Form
 from model.ratings import short_rating
-from model.reading import tidy
+from model.reading import content_words, tidy
 from model.records import FactCheck, Verdict
 from model.text import URL
 
@@ -49,6 +49,8 @@ class Frame:
     cost: float = 0.0
     names_claim: bool = True
     """It says what was rated, so it suits any post. The others need a post that asserts the claim."""
+    words: frozenset[str] = frozenset()
+    """The words in which it names the claim. Frames with the same words don't really differ."""
 
 
 def publisher(article: FactCheck) -> str:
@@ -91,7 +93,12 @@ def named_frames(article: FactCheck) -> tuple[Frame, ...]:
     """Frames that say what was rated, best first."""
     who, word = publisher(article) or "A fact-check", rating(article)
     found = [
-        Frame(template.format(who=who, claim=naming.text, rating=word), naming.cost + cost)
+        Frame(
+            template.format(who=who, claim=naming.text, rating=word),
+            naming.cost + cost,
+            True,
+            frozenset(content_words(naming.text)),
+        )
         for naming in namings(article)
         for template, cost in (_RATED if word else _CHECKED)[naming.form].items()
     ]

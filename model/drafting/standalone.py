@@ -45,6 +45,12 @@ _LEANS_ON_ARTICLE = re.compile(
     r"|case|date)|in question|either(?=\.$)|as well(?=\.$)|(?:days?|weeks?|months?|years?) (?:later"
     r"|earlier)(?=,))\b"
 )
+_LEANS_ON_PREVIOUS = re.compile(
+    r"(?<!than \w{8} )(?<!than \w{6} )(?<!or \w{8} )\belse\b|\bthe (?:same )?period\b(?! of| from| between| \d)"
+    r"|\b(?:in|of|on|from) the same \w+(?!.* as )|\bin both cases\b|\binstead\.$|^None of the other|\bwas (?:his|hers"
+    r"|theirs)\.$",
+    re.IGNORECASE,
+)
 _NO_REASON = re.compile(
     r"\b(?:r(?:at|ul)(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this|a) (?:rating|ruling)"
     r"|Pants on Fire|(?:Mostly|Half) (?:True|False)|Truth-O-Meter|reached out|(?:not|n['’]t"
@@ -127,6 +133,8 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
         return None
     if follows:
         return text
+    if _LEANS_ON_PREVIOUS.search(_unquoted(text)):
+        return None
     resolved = _with_person(_with_site(_with_thing(text, previous), previous), previous, setting)
     return None if resolved is None or _dangles(resolved) else as_sentence(resolved)
 

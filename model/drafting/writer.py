@@ -20,6 +20,8 @@ from model.text import URL, prose, squeeze
 _NO_LEAD = 0.25
 _PER_FRAME_COST = 1.5
 _UNNAMED = 6.0
+_OFF_POINT = -2.0
+"""A reason worth less than this is more often beside the point than not."""
 _SECOND_REASON = 0.3
 """A second sentence is added only when the picker is at least this sure of it."""
 
@@ -34,6 +36,20 @@ def _stopped(frame: str) -> str:
 
 
 @dataclass(frozen=True)
+class Built:
+    draft: Draft
+    reason: Reason | None
+    frame: Frame
+    worth: float
+    """The reason's score, less the cost of what had to give way to it."""
+
+
+def _unused(reasons: list[Reason], chosen: list[Built]) -> list[Reason]:
+    taken = [built.reason for built in chosen if built.reason]
+    return [reason for reason in reasons if not any(map(reason.repeats, taken))]
+
+
+@dataclass(frozen=True)
 class Writer:
     """Everything about one reply that its drafts share."""
 
@@ -44,38 +60,38 @@ class Writer:
     voice: Voice
 
     def drafts(self, reasons: Sequence[Reason], wordings: Sequence[Wording], count: int) -> list[Draft]:
-        chosen: list[tuple[Reason, Draft]] = []
-        usable, spare = vetted(self.article, self._promising(reasons, wordings)), list(wordings)
-        left = usable
-        while len(chosen) < count and (choice := self._best(left, spare or wordings, len(chosen))):
-            chosen.append(choice)
-            left = [other for other in left if not other.repeats(choice[0])]
-            spare = [wording for wording in spare if wording.lead not in choice[1].text]
-        found = [draft for _, draft in chosen]
-        if chosen:
+        usable = vetted(self.article, self._promising(reasons, wordings))
+        chosen: list[Built] = []
+        while len(chosen) < count and (built := self._next(chosen, usable, wordings)):
+            chosen.append(built)
+        found = [built.draft for built in chosen]
+        if chosen and (first := chosen[0].reason):
             # Drafts differ by their reasons, so one borrows another's only when its own says too little.
-            reason, draft = chosen[0]
-            others = [other for other in usable if not other.repeats(reason)]
-            found[0] = self._with_second(draft, reason, others if reason.only_answers(self.article) else left)
-        for turn in range(len(found), count):
-            if (bare := self.around(None, spare or wordings, turn)) and bare[1] not in found:
-                found.append(bare[1])
-                spare = [wording for wording in spare if wording.lead not in bare[1].text]
+            taken = chosen[:1] if first.only_answers(self.article) else chosen
+            found[0] = self._with_second(found[0], first, _unused(usable, taken))
         return found or [self.headline_only()]
 
-    def _best(
-        self, reasons: list[Reason], wordings: Sequence[Wording], turn: int
-    ) -> tuple[Reason, Draft] | None:
-        built = [(reason, self.around(reason, wordings, turn)) for reason in reasons]
-        options = [(reason.score - result[0], reason, result[1]) for reason, result in built if result]
-        return max(options, key=lambda option: option[0])[1:] if options else None
+    def _next(self, chosen: list[Built], usable: list[Reason], wordings: Sequence[Wording]) -> Built | None:
+        """A draft with a new reason; failing a good one, the first's reason in a new frame; then a bare one."""
+        fresh = [w for w in wordings if not any(w.lead in built.draft.text for built in chosen)] or wordings
+        options = [self.around(reason, fresh, len(chosen)) for reason in _unused(usable, chosen)]
+        best = max(filter(None, options), key=lambda built: built.worth, default=None)
+        if not chosen or (best and best.worth > min(_OFF_POINT, chosen[0].worth - 1)):
+            return best or self.around(None, fresh)
+        for reason in dict.fromkeys([chosen[0].reason, None]):
+            used = [built.frame.words for built in chosen if built.reason is reason]
+            # A weak reason is still worth more than none.
+            if (reason or not best) and (built := self.around(reason, fresh, 1, unlike=used)):
+                return built
+        return best
 
     def _promising(self, reasons: Sequence[Reason], wordings: Sequence[Wording]) -> list[Reason]:
         """The reasons that fit, by their score less the cost of making room."""
         shortest = sorted(wordings, key=lambda wording: len(wording.lead))[:1]
-        built = [(reason, self.around(reason, shortest)) for reason in reasons]
-        options = [(reason.score - result[0], reason) for reason, result in built if result]
-        return [reason for _, reason in sorted(options, key=lambda option: -option[0])]
+        options = sorted(
+            filter(None, (self.around(reason, shortest) for reason in reasons)), key=lambda b: -b.worth
+        )
+        return [built.reason for built in options if built.reason]
 
     def _with_second(self, draft: Draft, first: Reason, others: list[Reason]) -> Draft:
         """The draft with a second sentence of reason, where there is room and a good one."""
@@ -98,9 +114,13 @@ class Writer:
         return draft
 
     def around(
-        self, reason: Reason | None, wordings: Sequence[Wording], turn: int = 0
-    ) -> tuple[float, Draft] | None:
-        """The best draft that fits around one reason, with the cost of what had to give way."""
+        self,
+        reason: Reason | None,
+        wordings: Sequence[Wording],
+        turn: int = 0,
+        unlike: Sequence[frozenset[str]] = (),
+    ) -> Built | None:
+        """The best draft that fits around one reason, in a frame whose words are not among `unlike`."""
         leads: list[tuple[float, Wording | None]] = [
             (0.01 * rank, wording) for rank, wording in enumerate(wordings)
         ]
@@ -109,13 +129,15 @@ class Writer:
         options = [
             (cost + _PER_FRAME_COST * frame.cost, wording, frame, text)
             for (frame, text), (cost, wording) in product(self._frames(reason, turn), leads)
+            if frame.words not in unlike
         ]
         for cost, wording, frame, text in sorted(options, key=lambda option: option[0]):
             layouts = self._layouts(wording, frame, text)
             if self.fits(layouts[-1]):
-                return cost, Draft(
+                draft = Draft(
                     text=next(filter(self.fits, layouts)), origin="fcrg", reason=text, bare=not text
                 )
+                return Built(draft, reason, frame, (reason.score if reason else 0) - cost)
         return None
 
     def _frames(self, reason: Reason | None, turn: int) -> Iterator[tuple[Frame, str]]:
