@@ -42,8 +42,8 @@ def assess(desk: Desk, article: FactCheck) -> Assessment:
     """Assess the article's claim. These are the publisher's words, so they may be searched for."""
     from bot.evidence import assess_claim
 
-    claim = article.claim or article.title
-    return assess_claim(desk, claim, article=article) if claim else Assessment()
+    # A title often says the opposite of the claim, so it can't stand in for a missing one.
+    return assess_claim(desk, article.claim, article=article) if article.claim else Assessment()
 
 
 def check(desk: Desk, request: Request, texts: Sequence[str]) -> list[Check]:
