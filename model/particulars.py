@@ -27,7 +27,7 @@ MONTHS = word_set("january february march april may june july august september o
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 NEGATION = re.compile(r"\b(?:not(?! only| just)|no|never|nor|neither|none|nothing|nobody|nowhere|without)\b")
 
-NEGATED_CLAUSE = re.compile(rf"{NEGATION.pattern}(?:(?! but | because | until )[^,;:.()])*")
+NEGATED_CLAUSE = re.compile(rf"{NEGATION.pattern}(?:(?! but | and | because | until )[^,;:.()])*")
 
 _TITLES = word_set(
     """president vice senator sen rep representative congressman congresswoman governor gov mayor secretary
@@ -35,7 +35,7 @@ _TITLES = word_set(
 )
 _ALIASES = [
     word_set("us usa america american americans united states"),
-    word_set("uk britain british united kingdom"),
+    word_set("uk britain british britons brits united kingdom"),
     word_set("eu europe european union"),
     word_set("gop republican republicans"),
     word_set("oscars oscar academy"),
@@ -192,6 +192,10 @@ def quantities(text: str) -> tuple[Quantity, ...]:
             before = _PAUSE.split(text[: match.start()][-60:])[-1].split()[-3:]
             after = _WORD.findall(_PAUSE.split(text[match.end() :][:60])[0])[:4]
             found.append(Quantity(*_measure(match), match[0], " ".join(before), " ".join(after)))
+    for match in re.finditer(r"\bone in (two|three|four|five|ten)\b", text):
+        found.append(
+            Quantity(100 / _VALUES[match[1]], "%", match[0], " ".join(text[: match.start()].split()[-2:]), "")
+        )
     return tuple(found)
 
 

@@ -8,6 +8,7 @@ from model.particulars import (
     FUNCTION_WORDS,
     MONTHS,
     WEEKDAYS,
+    denied,
     fold,
     has_name,
     is_negated,
@@ -46,7 +47,7 @@ _DISTANCES = re.compile(
 _HEADLINE_DENIES = re.compile(
     r"(?:No, )?(?:(?P<who>[^:—]+?) (?P<verb>did|does|do|is|are|was|were|has|have)(?:n't| not) "
     r"|No (?:evidence|proof) (?:that )?|.*\b(?:[Cc]laim|[Rr]umou?r)s? (?:that"
-    r"|claiming) )(?P<what>[^—]+?)(?: —.*|, nor .*| is \w+)?"
+    r"|claiming) |Rumou?r )(?P<what>[^—]+?)(?: —.*|, nor .*| (?:is|are|originated as) \w+)?"
 )
 _OPENS_QUESTION = re.compile(
     r"\W*(?:(?:wait|so|hey|but)\W+)?(?:is|are|was|were|did(?! you know)|does|do(?! you know)|has|have|can"
@@ -106,6 +107,8 @@ def _stance(post: str, claim: str) -> Stance:
     debunks = bool(set(_DEBUNKS.findall(text)) - set(_DEBUNKS.findall(fold(claim))))
     flipped = is_negated(nearest) != is_negated(claim)
     if debunks and not flipped and _DISMISSES.search(text) and share(wanted, stems(nearest)) >= 0.4:
+        return Stance.DENIES
+    if flipped and not is_negated(claim) and share(wanted, denied(nearest)) >= 0.4 and "?" not in nearest:
         return Stance.DENIES
     doubts = debunks or bool(_DISTANCES.search(text) and not _DISTANCES.search(fold(claim))) or "?" in nearest
     if share(wanted, stems(nearest)) >= 0.8 and not doubts and not flipped:
@@ -173,12 +176,17 @@ def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) ->
                 and own[0][0] != theirs[0][0]
                 and not has_name(theirs[0], post)
                 and own[0] not in ordinary_words()
-                and _around(sentence, name) & _around(claim, other)
+                and not has_name(own[0], topic)
+                and share(stems(claim), stems(sentence)) >= 0.4
             ):
                 return f"The post is about {name}, and the claim about {other}."
     overlap = share(stems(claim), stems(sentence))
     for new in lacking(sentence, topic):
-        for old in lacking(claim, post):
+        for old in (missing := lacking(claim, post)):
+            if len(missing) == len(proper_names(claim)) and len(lacking(post, topic)) == len(
+                proper_names(post)
+            ):
+                return f"The post is about {new}, and the claim about {old}."
             stranger = not any(has_name(word, known) for word in words(new))
             same_place = len(_around(sentence, new) & _around(claim, old))
             if (same_place >= 2 - stranger and overlap >= 0.3) or (stranger and overlap >= 0.5):

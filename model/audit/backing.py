@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from model import pretrained
 from model.audit.courtesy import CONNECTIVES
-from model.audit.details import differences, is_near_copy, namesakes, not_in_article
+from model.audit.details import differences, is_near_copy, namesakes, not_in_article, stray_names
 from model.audit.hearsay import asserted, echoes, repeated
 from model.audit.passages import ATTRIBUTES, Passage, Source, in_order, with_publisher
 from model.audit.statements import CLAIM, publisher_of
@@ -104,9 +104,9 @@ def _word_for_word(fact: str, source: Source) -> Passage | None:
 
 def _restated_myth(fact: str, sentence: str, source: Source) -> Finding | None:
     article = source.article
-    if article.verdict.side == "true" or reports(fact):
-        return None
     claim = statement(article)
+    if article.verdict.side == "true" or (reports(fact) and not reports(claim)):
+        return None
     if share(stems(claim), stems(fact)) < 0.4 or is_negated(fact) != is_negated(claim):
         return None
     if _ABOUT_RUMOUR.search(fold(fact)) and not _ABOUT_RUMOUR.search(fold(claim)):
@@ -142,12 +142,18 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
         difference = absent or next(differences(fact, [passage.premise for passage in chosen]), None)
         holder = max(chosen, key=lambda passage: share(stems(fact), stems(passage.premise)))
         difference = difference or next(namesakes(fact, holder.text, source.article.claim), None)
+        topic = f"{claim} {source.article.title} {source.article.publisher}"
+        difference = difference or next(stray_names(fact, [p.premise for p in in_order(chosen)], topic), None)
         if found.entailed >= needed and not difference:
+            told = (p for p in chosen if share(stems(fact), stems(p.premise)) >= 0.6 and _misreports(fact, p))
+            if source.article.verdict.side != "true" and (rumour := next(told, None)):
+                return _myth(fact, sentence, rumour.text, source)
             if not about_rumour and (myth := _hearsay(fact, chosen, source)):
                 failure = _myth(fact, sentence, myth, source)
                 continue
             return Backing(sentence=sentence, passage=shown)
-        opposed = found.contradicted >= OPPOSED and share(stems(fact), stems(shown)) >= 0.6
+        firm = not denies and not repeated(chosen[0].text)
+        opposed = firm and found.contradicted >= OPPOSED and share(stems(fact), stems(shown)) >= 0.6
         kind, message = difference or (
             ("contradiction", "The article says otherwise.")
             if opposed
@@ -161,7 +167,11 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
             passage=shown,
         )
         # More passages would only blur an edit to the article's own sentence.
-        if absent or (is_near_copy(fact, chosen[0].premise) and (difference or found.entailed < 0.3)):
+        if (
+            absent
+            or (opposed and not is_negated(fact))
+            or (is_near_copy(fact, chosen[0].premise) and (difference or found.entailed < 0.3))
+        ):
             break
     if not absent and (denied := _denies_claim(fact, source)):
         return Backing(sentence=sentence, passage=denied)
@@ -191,6 +201,8 @@ def _hearsay(fact: str, chosen: list[Passage], source: Source) -> str:
     if ATTRIBUTES.search(fact) and share(claim, stems(fact)) < 0.4:
         return ""
     stated = fact if fact.endswith("?") else asserted(fact)
+    if repeated(fact) and len(stems(stated)) < 3:
+        return ""
     # A fact that is close to the myth's very words needs as close a passage in the article's own voice.
     own = " ".join(asserted(passage.premise) for passage in in_order(chosen))
     closest = max(share(stems(fact), stems(asserted(passage.premise))) for passage in chosen)
@@ -218,9 +230,17 @@ def _denies_claim(fact: str, source: Source) -> str:
         r"\b(?:(?:did|does|do) not|not|never) |(?<=there is )no |(?<=there was )no ", "", fold(fact)
     )
     points_back = words(fact)[-1] in ("this", "that", "these", "it", "them")
-    if (share(stems(claim), stems(fact)) < 0.6 and not points_back) or is_negated(affirmed):
+    if (share(stems(claim), stems(fact)) < 0.3 and not points_back) or is_negated(affirmed):
         return ""
     if odds(claim, affirmed).entailed < BACKED:
+        return ""
+    # A false claim has true parts too, which the article states in its own voice.
+    own = [
+        p.premise
+        for p in source.closest(fact, with_myth=False)
+        if not repeated(p.premise) and not is_negated(p.premise)
+    ]
+    if own and share(stems(fact), stems(own[0])) >= 0.7 and odds(own[0], affirmed).entailed >= BACKED:
         return ""
     return rating_line(article)
 
@@ -236,6 +256,8 @@ def is_rated_claim(given: str, source: Source) -> bool:
     named, claimed = (stems(" ".join(proper_names(text))) for text in (given, f"{claim}. {article.claim}"))
     if any(not_in_article(given, source.text)) or (claim and is_negated(given) != is_negated(claim)):
         return False
+    if claim and not (stems(given) - named) & stems(f"{claim} {article.title}"):
+        return False
     if named and claimed and not any(has_name(name, claim) for name in named) and not _PRONOUN.search(claim):
         return False
     wordings = [claim] if share(stems(given), stems(claim)) >= 0.3 else []
@@ -245,7 +267,11 @@ def is_rated_claim(given: str, source: Source) -> bool:
         if reported and (
             (passage.position < 6 and not article.claim) or share(stems(claim), stems(passage.text)) >= 0.5
         ):
-            wordings.append(passage.text)
+            wordings.append(
+                " ".join(repeated(passage.text)).strip()
+                if not article.claim and repeated(passage.text)
+                else passage.text
+            )
     return any(
         odds(text, given).entailed >= BACKED and not any(differences(given, [text]))
         for text in list(dict.fromkeys(wordings))[:2]
@@ -274,3 +300,12 @@ def _stands_alone(clause: str) -> bool:
         r"\b(?:do(?:es)?|did|is|are|was|were|ha[sd]|have|will|too)(?: not)?\W*$", fold(clause)
     )
     return len(words(clause)) > 2 and not elliptical
+
+
+def _misreports(fact: str, passage: Passage) -> bool:
+    """Whether "Reyes said X" rests on a passage in which it is only claimed that Reyes said it."""
+    said = _REPORTS.match(fact)
+    if not said or _ABOUT_RUMOUR.search(said["who"].lower()) or is_negated(said["who"]):
+        return False
+    speaker = stems(" ".join(proper_names(said["who"])))
+    return bool(speaker & stems(passage.premise)) and not speaker & stems(asserted(passage.premise))

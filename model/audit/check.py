@@ -117,7 +117,10 @@ def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
     if said.rated and not is_rated_claim(said.rated, source):
         # The sentence may be the article's own word on some other claim.
         result = back(sentence, sentence, source)
-        close = isinstance(result, Backing) and share(stems(sentence), stems(result.passage)) >= 0.8
+        rates = any(stated.as_rating or stated.fits == (article.verdict,) for stated in said.verdicts)
+        close = (
+            isinstance(result, Backing) and not rates and share(stems(sentence), stems(result.passage)) >= 0.8
+        )
         if (
             isinstance(result, Backing)
             and close

@@ -26,8 +26,8 @@ AROUND_VERDICT = CONNECTIVES - word_set("no nope") | word_set(
     says said say concluded concludes conclusion according per by from at on with about into checked checks
     check checking checker checkers publisher looked looks look seems appears turned investigated reviewed
     examined facts evidence data records there here both sounds like way behind up why thoroughly information
-    info officially independent after piece talking assessment t considers polls research studies science please
-    started began originated could can able unable"""
+    info officially independent after piece talking assessment t considers notes noted reports polls research
+    studies science please started began originated could can able unable"""
 )
 _ANCHORS = word_set(
     """thanks thank thx cheers hi hello hey morning greetings please sorry apologies hope hopefully glad happy
@@ -35,8 +35,8 @@ _ANCHORS = word_set(
     link links read reading see check checks checked checking factcheck article explainer analysis breakdown
     explanation explains explained context background info information via per according publisher full worth
     heads understandable easy tempting careful caution sharing share helpful useful help helps worry believe
-    understand fun funny cute sweet lovely gorgeous beautiful nice great striking friendly folks everyone rounds
-    circulating around evidence facts learn why covered looked investigated"""
+    understand fun funny cute sweet lovely gorgeous beautiful nice great striking look friendly folks everyone
+    rounds circulating around evidence facts learn why covered looked investigated"""
 )
 _COURTESY = (
     AROUND_VERDICT

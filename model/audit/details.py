@@ -87,7 +87,7 @@ def not_in_article(fact: str, text: str) -> Iterator[Difference]:
         for part in re.split(r"\.\.\.|\[[^]]*\]", quote):
             if words(part) and f" {' '.join(words(part))} " not in f" {' '.join(words(text))} ":
                 yield "quote", f"The article doesn't have the quote “{quote}”."
-    for number in quantities(fact):
+    for number in _figures(fact):
         if not any(same_number(number, other) for other in quantities(text)):
             kind = "date" if number.unit == "year" else "number"
             yield kind, f"The article doesn't give “{number.text}”."
@@ -165,7 +165,7 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
 
 def _numbers(fact: str, premise: str) -> Iterator[Difference]:
     given = quantities(premise)
-    for number in quantities(fact):
+    for number in _figures(fact):
         same = [other for other in given if same_number(number, other)]
         kind = "date" if number.unit == "year" else "number"
         rivals = [other for other in given if other not in same and other.unit == number.unit]
@@ -271,3 +271,28 @@ def namesakes(fact: str, passage: str, topic: str) -> Iterator[Difference]:
         relative = initials and first[0] not in initials and first.lower() not in ordinary_words()
         if relative and surname in bare and passage.count(surname) == 1:
             yield "name", f"The article says this of {first} {surname}."
+
+
+def stray_names(fact: str, passages: Sequence[str], topic: str) -> Iterator[Difference]:
+    """Names in a list that the passages, given in the article's order, have only in another connection."""
+    named = proper_names(fact)
+    rest = stems(fact) - stems(" ".join(named))
+    for name in named:
+        last = words(name)[-1]
+        places = [index for index, text in enumerate(passages) if has_name(last, text)]
+        related = (stems(passages[index]) & (rest | stems(" ".join(named)) - stems(name)) for index in places)
+        leads_on = any(
+            re.match(r"(?:He|She|It|They|His|Her)\b", text)
+            for i in places
+            for text in passages[i + 1 : i + 2]
+        )
+        listed = re.search(
+            rf"{re.escape(name)},? (?:and|or) [A-Z]|[A-Z]\w+,? (?:and|or) {re.escape(name)}", fact
+        )
+        if listed and places and not has_name(last, topic) and not any(related) and not leads_on:
+            yield "name", f"The article mentions “{name}” in another connection."
+
+
+def _figures(fact: str) -> list[Quantity]:
+    """The numbers of a fact, with "one in four" as one number and not two."""
+    return [number for number in quantities(fact) if not number.before.endswith("one in")]

@@ -23,7 +23,7 @@ _OPENERS = (
     r"attributed (?:his|her|their)|believed|posit(?:s|ed|ing)|falsely \w+|whether|if [^,.]{3,60} (?:had|were|truly"
     r"|really)",
     rf"according to (?:\w+ ){{0,3}}{_CARRIERS}",
-    rf"{_CARRIERS}\W+(?:[\w,]+ ){{0,6}}(?:sa(?:ys?|id|ying)|reads?|wrote|stat(?:es|ed|ing))",
+    rf"(?:{_CARRIERS}|news has|websites?)\W+(?:\S+ ){{0,6}}(?:sa(?:ys?|id|ying)|reads?|wrote|stat(?:es|ed|ing))",
     r"no (?:\w+ ){0,2}(?:evidence|proof|record|indication|sign|truth|reports?)",
     r"(?:not|\w+n't|never) (?:\w+ )?(?:say|said|write|wrote|show|mean|true)",
 )

@@ -109,19 +109,22 @@ class Source:
                 tight.append(best)
         first = self._with_antecedent(tight, with_myth)
         yield first
-        wide = self._with_antecedent(list(dict.fromkeys([*ranked[:3], *tight, *ranked[3:5]])), with_myth)
+        others = [p for p in ranked if p is ranked[0] or p.text != statement(self.article)]
+        wide = self._with_antecedent(list(dict.fromkeys([*others[:3], *tight, *others[3:5]])), with_myth)
         if set(wide) != set(first):
             yield wide
 
     def _with_antecedent(self, chosen: list[Passage], with_myth: bool) -> list[Passage]:
-        lead = chosen[0]
-        if lead.position and _LEANS_BACK.match(lead.text):
-            before = self.passages[lead.position - 1]
-            if with_myth or not before.myth:
-                chosen = list(dict.fromkeys([lead, before, *chosen]))
-        while len(chosen) > 1 and sum(len(passage.text.split()) for passage in chosen) > _LONGEST_PREMISE:
-            chosen = chosen[:-1]
-        return chosen
+        """Puts its own antecedent before each "It was ...", which would otherwise seem to refer to another passage."""
+        kept: list[Passage] = []
+        for passage in chosen:
+            before = self.passages[passage.position - 1]
+            leans = passage.position and _LEANS_BACK.match(passage.text)
+            group = [passage, before] if leans and (with_myth or not before.myth) else [passage]
+            longer = list(dict.fromkeys([*kept, *group]))
+            if not kept or sum(len(each.text.split()) for each in longer) <= _LONGEST_PREMISE:
+                kept = longer
+        return kept
 
 
 def in_order(passages: list[Passage]) -> list[Passage]:

@@ -69,7 +69,11 @@ _PHRASES: list[tuple[str, tuple[Verdict, ...]]] = [
         r"|(?:contradicts?|disagrees?)",
         (F, MF),
     ),
-    (rf"{_NOT} {_TRUE}|not (?:so$|the case|what happened)|^(?:no|nope|nah)$", (F, MF)),
+    (
+        rf"{_NOT} {_TRUE}|not (?:so$|the case|what happened|what (?:s?he|they|the \w+) (?:said|says?|shows?))"
+        rf"|^(?:no|nope|nah)$",
+        (F, MF),
+    ),
     (
         r"do not (?:believe|trust|share|spread|fall for|be fooled)(?! everything)",
         (F, MF, MIX, UNPROVEN, Verdict.UNRATED),
