@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import migrations
-from bot.config.settings import Settings, default_home, load_settings
+from bot.config.settings import Settings, default_home, load_settings, make_home
 from bot.errors import UserError
 from storage import cursors
 from storage.store import Store
@@ -35,12 +35,16 @@ class Desk:
         return kept
 
 
+def store_of(home: Path, settings: Settings) -> Store:
+    make_home(home)
+    return Store(settings.database.url.get_secret_value() or home / STORE_NAME)
+
+
 def open_desk(home: Path | None = None, settings: Settings | None = None) -> Desk:
     """Open a home, making or upgrading its store as needed."""
     home = home or default_home()
     settings = settings or load_settings(home)
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    store = Store(settings.database.url.get_secret_value() or home / STORE_NAME)
+    store = store_of(home, settings)
     migrations.upgrade(store)
     settings.models.apply()
     desk = Desk(home, settings, store)

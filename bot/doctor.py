@@ -31,6 +31,7 @@ def examine(desk: Desk, *, models: bool = True) -> Iterator[Finding]:
 
 
 def _store(desk: Desk) -> Iterator[Finding]:
+    desk.store.verify()
     with desk.store.write() as db:
         stored, team = articles.count(db), members.active(db)
     yield Finding("", "ok", f"{desk.store.name} is writable. Articles: {stored:,}. Members: {len(team)}.")

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from bot.desk import Desk
 from bot.errors import NotFound, UserError
 from bot.followup import erase_post
+from bot.limits import checked
 from storage import audit, cases, erasure, mentions, posts, streams
 
 
@@ -13,13 +14,13 @@ def erase_person(desk: Desk, account: str, *, actor: str, platform: str | None =
 
     Only the opaque ids stay, so that the bot never answers the account again.
     """
-    typed = account.strip().lstrip("@")
+    typed = checked(account, "account", 500).lstrip("@")
     local = typed.lower().removesuffix(f"@{urlsplit(desk.settings.mastodon.base_url).netloc}")
     with desk.store.write() as db:
         found = erasure.accounts_named(db, {typed, typed.lower(), local} - {""})
         found = [one for one in found if platform in (None, one[0])]
         if not found:
-            raise NotFound(f"The store holds no post by {account}.")
+            raise NotFound(f"The store holds no post by {typed}. Give a full address, a handle or an id.")
         if len(found) > 1:
             listed = " and ".join(f"{author_id} on {name}" for name, author_id in found)
             raise UserError(f"{account} names several accounts: {listed}. Give the id, with --platform.")

@@ -1,5 +1,7 @@
 """Limits on text that people give, well above what they really bring."""
 
+import unicodedata
+
 from bot.errors import UserError
 
 POST_CHARACTERS = 30_000
@@ -15,7 +17,7 @@ def checked(text: object, what: str, limit: int) -> str:
     if text and len(text) > limit:
         raise UserError(f"The {what} has {len(text):,} characters, and the limit is {limit:,}.")
     text = (text or "").encode(errors="ignore").decode().replace("\0", "").replace("\r\n", "\n").strip()
-    if not text:
+    if all(character.isspace() or unicodedata.category(character) == "Cf" for character in text):
         raise UserError(f"The {what} is empty.")
     return text
 

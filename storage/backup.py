@@ -1,6 +1,7 @@
 """Whole stores: copying them, emptying them and reading them out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,17 @@ def copy_sqlite(store: Store, target: Path) -> None:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def set_aside(store: Store, suffix: str) -> Path:
+    """Rename a SQLite store and its log files, so that a new one can take its place."""
+    assert store.path
+    store.close()
+    kept = store.path.with_name(f"{store.path.name}.{suffix}")
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{store.path}{ending}").rename(f"{kept}{ending}")
+    return kept
 
 
 def _batches(db: Connection, table: Table) -> Iterator[list[dict[str, Any]]]:

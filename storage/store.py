@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
 
-from storage.errors import StoreError
+from storage.errors import DamagedStore, StoreError
 
 __all__ = ["Connection", "Store"]
 
@@ -102,10 +102,19 @@ class Store:
         except exc.DBAPIError as error:
             if type(error) not in (exc.OperationalError, exc.DatabaseError, exc.InterfaceError):
                 raise
+            if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise DamagedStore(self.path) from error
             cause = str(error.orig).strip().partition("\n")[0]
             raise StoreError(
                 f"The store {self.name} failed: {cause}. Check its disk or connection and try again."
             ) from error
+
+    def verify(self) -> None:
+        """Read all of a SQLite file, and raise `DamagedStore` if it is corrupt."""
+        if self.is_sqlite:
+            with self.connect() as db:
+                if db.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                    raise DamagedStore(self.path)
 
     def flush_log(self) -> None:
         """Empty SQLite's write-ahead log, which holds old copies of changed rows."""

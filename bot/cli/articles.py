@@ -195,7 +195,9 @@ def _report(report: "Report", as_json: bool) -> None:
 
 @articles.command("list")
 def list_(
-    limit: Annotated[int | None, typer.Option(min=1, help="By default 20, or all with --json.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=2**31, help="By default 20, or all with --json.")
+    ] = None,
     verdict: Annotated[Verdict | None, typer.Option(help="Only articles with such a claim.")] = None,
     as_json: Json = False,
 ) -> None:

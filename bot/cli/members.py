@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.groups import members
+from bot.cli.options import As
 from bot.cli.output import Json, emit, report, say, table
 
 Mastodon = Annotated[str, typer.Option(metavar="ADDRESS", help="Their Mastodon account, as name@server.")]
@@ -17,14 +18,18 @@ def add(
     mastodon: Mastodon = "",
     x: X = "",
     role: Annotated[str | None, typer.Option(help="admin or reviewer. The first member is an admin.")] = None,
+    actor: As = None,
     as_json: Json = False,
 ) -> None:
     """Add or change a member, and print a one-time link that sets their password."""
     from bot.desk import open_desk
-    from bot.members import LINK_LIFETIME, add_member, one_time_link
+    from bot.members import LINK_LIFETIME, acting_member, add_member, one_time_link
 
     desk = open_desk()
-    member = add_member(desk, name, role=role, addresses={"mastodon": mastodon, "x": x})
+    by = (
+        acting_member(desk, actor) if actor else ""
+    )  # Unnamed, the system user would become the first member.
+    member = add_member(desk, name, actor=by, role=role, addresses={"mastodon": mastodon, "x": x})
     link = one_time_link(desk, member)
     if as_json:
         emit({"name": member.name, "role": member.role, "link": link})
@@ -60,10 +65,11 @@ def list_members(as_json: Json = False) -> None:
 
 
 @members.command()
-def remove(name: str, as_json: Json = False) -> None:
+def remove(name: str, actor: As = None, as_json: Json = False) -> None:
     """End a member's access, and take back their approvals that haven't gone out."""
     from bot.desk import open_desk
-    from bot.members import remove_member
+    from bot.members import acting_member, remove_member
 
-    remove_member(open_desk(), name)
+    desk = open_desk()
+    remove_member(desk, name, actor=acting_member(desk, actor) if actor else "")
     report(as_json, {"name": name, "removed": True}, f"{name} is no longer a member.")

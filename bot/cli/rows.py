@@ -1,5 +1,6 @@
 """What the model commands share: one item from options, or many from `--input`."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any
 
@@ -7,6 +8,8 @@ import typer
 
 from bot.cli.output import complain, emit
 from bot.errors import EXPECTED, UserError
+
+log = logging.getLogger(__name__)
 
 Input = Annotated[
     str | None,
@@ -45,15 +48,23 @@ def run_rows(
         row = (
             {"id": number} | given | {name: value for name, value in cells.items() if value not in (None, "")}
         )
-        try:
-            if fault:
-                raise UserError(fault)
-            (emit if as_json else show)({"id": row["id"]} | work(row))
-        except EXPECTED as error:
-            failed = True
-            if as_json:
-                emit({"id": row["id"], "error": str(error)})
-            else:
-                complain(f"Row {row['id']}: {error}" if source else str(error))
+        result = {"id": row["id"]} | ({"error": fault} if fault else _attempt(work, row))
+        failed |= "error" in result
+        if as_json:
+            emit(result)
+        elif "error" in result:
+            complain(f"Row {row['id']}: {result['error']}" if source else result["error"])
+        else:
+            show(result)
     if failed:
         raise typer.Exit(1)
+
+
+def _attempt(work: Callable[[Row], Row], row: Row) -> Row:
+    try:
+        return work(row)
+    except EXPECTED as error:
+        return {"error": str(error)}
+    except Exception as error:  # A bug keeps its traceback, but doesn't cost the rows after it.
+        log.exception("Row %s failed.", row["id"])
+        return {"error": f"That failed with an internal error ({type(error).__name__})."}

@@ -9,19 +9,19 @@ from bot import logs
 from bot.cli import members
 from bot.cli.groups import DESK, app
 from bot.cli.options import As
-from bot.cli.output import Json, emit, note, report, say
+from bot.cli.output import Json, emit, note, report
 
 
 @app.command(rich_help_panel=DESK)
 def demo(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default, any free port.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Try the real pipeline and page on made-up cases, in a throwaway home."""
     from bot.demo import run_demo
 
-    run_demo(
-        port, lambda link: say(f"\nThe demo is ready. This link signs you in, and Ctrl-C ends it:\n{link}")
-    )
+    ready = "\nThe demo is ready. This link signs you in, and Ctrl-C ends it:"
+    run_demo(port, lambda link: report(as_json, {"link": link}, f"{ready}\n{link}"))
 
 
 @app.command(rich_help_panel=DESK)
@@ -39,7 +39,7 @@ def init(
 
     path, written = write_config(default_home())
     note(f"{'Wrote' if written else 'Kept'} {path}")
-    members.add(name or getpass.getuser(), mastodon, x, None, as_json)
+    members.add(name or getpass.getuser(), mastodon, x, as_json=as_json)
 
 
 @app.command(rich_help_panel=DESK)

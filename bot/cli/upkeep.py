@@ -1,5 +1,6 @@
 """Looking after the store: `backup`, `restore`, `export`, `erase`, `move` and `worker`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from bot.cli.output import Json, report
 @app.command(rich_help_panel=UPKEEP)
 def backup(
     target: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder.", show_default="backups/ in the home")
+        str | None, typer.Argument(help="A new file, or a folder.", show_default="backups/ in the home")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -21,17 +22,20 @@ def backup(
     from bot.backup import back_up
     from bot.desk import open_desk
 
-    path = back_up(open_desk(), target)
+    desk = open_desk()
+    if target and target.endswith(("/", os.sep)):
+        Path(target).mkdir(mode=0o700, exist_ok=True)
+    path = back_up(desk, Path(target) if target else None)
     report(as_json, {"path": str(path)}, f"Wrote {path}")
 
 
 @app.command(rich_help_panel=UPKEEP)
 def restore(source: Annotated[Path, typer.Argument(help="A backup.")], as_json: Json = False) -> None:
     """Put a backup in place of the store, which is backed up first. Posting starts paused."""
-    from bot import backup
-    from bot.desk import open_desk
+    from bot.backup import restore_home
+    from bot.config.settings import default_home
 
-    kept = backup.restore(open_desk(), source)
+    kept = restore_home(default_home(), source)
     report(
         as_json,
         {"previous": kept and str(kept)},
@@ -68,7 +72,7 @@ def erase(
 
     desk = open_desk()
     count = erase_person(desk, account, actor=acting_member(desk, member), platform=platform)
-    report(as_json, {"erased_posts": count}, f"Erased {count} posts. The opt-out is kept.")
+    report(as_json, {"erased_posts": count}, f"Erased {count} post{'s' * (count != 1)}. The opt-out is kept.")
 
 
 @app.command(rich_help_panel=UPKEEP)

@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import BaseModel, SecretStr
 from pydantic_core import to_jsonable_python
 
-from bot.config.settings import CONFIG_NAME, Settings
+from bot.config.settings import CONFIG_NAME, Settings, make_home
 
 _HEADER = """\
 factreply reads config.toml in its home, $FACTREPLY_HOME. Every key is optional, and each is shown here with its
@@ -60,7 +60,7 @@ def write_config(home: Path) -> tuple[Path, bool]:
     path = home / CONFIG_NAME
     if path.exists():
         return path, False
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_home(home)
     path.touch(0o600)
     path.write_text(example(), "utf-8")
     return path, True

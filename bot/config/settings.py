@@ -1,5 +1,6 @@
 """Reading the settings. The environment wins over `config.toml`."""
 
+import logging
 import os
 import tomllib
 from pathlib import Path
@@ -17,6 +18,8 @@ from bot.config.platforms import MastodonSettings, PostingSettings, XSettings
 from bot.config.streams import StreamsSettings
 from bot.config.web import WebSettings
 from bot.errors import UserError
+
+log = logging.getLogger(__name__)
 
 CONFIG_NAME = "config.toml"
 
@@ -62,7 +65,28 @@ def default_home() -> Path:
     return Path(named).expanduser().absolute() if named else user_data_path("factreply", appauthor=False)
 
 
+def make_home(home: Path) -> None:
+    """Make the home if it is missing, for its owner alone."""
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "It is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise UserError(f"{home} can't be the home. {cause}. Set FACTREPLY_HOME to a folder.") from None
+
+
+def _warn_of_stray_variables() -> None:
+    """These only warn, since other programs set variables too."""
+    for variable in os.environ:
+        name = variable.removeprefix("FACTREPLY_").lower()
+        table, split, _ = name.partition("__")
+        if variable.startswith("FACTREPLY_") and table not in ("home", *Settings.model_fields):
+            meant = not split and table.partition("_")[0] in Settings.model_fields
+            hint = f" Did you mean FACTREPLY_{name.replace('_', '__', 1).upper()}?" if meant else ""
+            log.warning("%s is not a known key, so it is ignored.%s", variable, hint)
+
+
 def load_settings(home: Path) -> Settings:
+    _warn_of_stray_variables()
     path = home / CONFIG_NAME
     try:
         values: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
