@@ -22,7 +22,7 @@ from model.particulars import (
     words,
 )
 from model.pretrained import CONTRADICTION, ENTAILMENT, embed, entail
-from model.reading import Reading, read, tidy
+from model.reading import REFUTATION, Reading, read, tidy
 from model.records import FactCheck, Stance
 from model.text import is_english, prose, sentences, squeeze
 
@@ -48,6 +48,21 @@ _HEADLINE_DENIES = re.compile(
     r"(?:No, )?(?:(?P<who>[^:—]+?) (?P<verb>did|does|do|is|are|was|were|has|have)(?:n't| not) "
     r"|No (?:evidence|proof) (?:that )?|.*\b(?:[Cc]laim|[Rr]umou?r)s? (?:that"
     r"|claiming) |Rumou?r )(?P<what>[^—]+?)(?: —.*|, nor .*| (?:is|are|originated as) \w+)?"
+)
+_RELAYS = re.compile(
+    r"\b(?:(?:keeps?|kept|still|are|is|been) (?:saying|telling|sharing|posting|claiming|insisting|repeating|spreading)"
+    r"|(?:people|some|they|folks|everyone|my \w+|someone|somebody|posts?|ads?) (?:\w+ )?(?:says?|said|thinks?|believes?"
+    r"|insists?|swears?|reckons?|told me|sent me)|(?:story|meme|post|thing|idea|theory|nonsense) (?:about|that|saying)"
+    r"|going (?:a)?round|doing the rounds|apparently|i (?:heard|hear|read|saw)|heard that|word is|you may have"
+    r"|calls? out|distort\w+|smear\w*|den(?:y|ies|ied))\b"
+)
+_TAKES_BACK = re.compile(
+    r"(?:^|[.!?,:;-] ?|\b(?:but|and|well) )(?:(?:it|he|she|they|that|this|there|we) (?:\w+ )?"
+    r"(?:is|are|was|were|did|does|do|has|have|will) not\W*(?:$|[.!,;-]|true|happen|real)|nope\b|no\W*(?:$|[.!])"
+    r"|wrong\W*$"
+    r"|(?:(?:it|that|this) )?never happened|(?:it|that|this) (?:is|was) (?:\w+ ){0,2}(?:scam|hoax|fake|lie|myth|rubbish"
+    r"|nonsense|false|untrue|bs|satire|joke)|(?:total|complete|utter|pure) (?:rubbish|nonsense|fiction|bs)"
+    r"|do not (?:fall for|believe|share) (?:it|this|that))"
 )
 _OPENS_QUESTION = re.compile(
     r"\W*(?:(?:wait|so|hey|but)\W+)?(?:is|are|was|were|did(?! you know)|does|do(?! you know)|has|have|can"
@@ -104,16 +119,38 @@ def _stance(post: str, claim: str) -> Stance:
     overlap = share(wanted, stems(post))
     if overlap < 0.2:
         return Stance.UNCLEAR
+    relays = bool(_RELAYS.search(text) and not _RELAYS.search(fold(claim)))
+    others = " ".join(fold(part) for part in parts if part != nearest)
+    if (
+        overlap >= 0.4
+        and is_negated(nearest) == is_negated(claim)
+        and _TAKES_BACK.search(text)
+        and not _TAKES_BACK.search(fold(claim))
+    ):
+        return Stance.DENIES
     debunks = bool(set(_DEBUNKS.findall(text)) - set(_DEBUNKS.findall(fold(claim))))
     flipped = is_negated(nearest) != is_negated(claim)
-    if debunks and not flipped and _DISMISSES.search(text) and share(wanted, stems(nearest)) >= 0.4:
+    if (
+        (debunks or "stop " in text)
+        and not flipped
+        and _DISMISSES.search(text)
+        and share(wanted, stems(nearest)) >= 0.4
+    ):
         return Stance.DENIES
     if flipped and not is_negated(claim) and share(wanted, denied(nearest)) >= 0.4 and "?" not in nearest:
         return Stance.DENIES
-    doubts = debunks or bool(_DISTANCES.search(text) and not _DISTANCES.search(fold(claim))) or "?" in nearest
+    # What follows a statement may take it back in too many ways to list.
+    wavers = relays or is_negated(others) or "?" in others or bool(REFUTATION.search(others))
+    doubts = (
+        wavers
+        or debunks
+        or bool(_DISTANCES.search(text) and not _DISTANCES.search(fold(claim)))
+        or "?" in nearest
+    )
     if share(wanted, stems(nearest)) >= 0.8 and not doubts and not flipped:
         return Stance.ASSERTS
-    # The post is the premise of a denial even where it answers only a part of the claim.
+    if doubts and not debunks and not flipped:
+        return Stance.UNCLEAR
     scores = entail([(squeeze(post), claim)], max_tokens=160)[0]
     if scores[CONTRADICTION] > 0.8 and (debunks or flipped):
         return Stance.DENIES
@@ -154,7 +191,7 @@ def _other_year(sentence: str, claim: str, known: str, article: FactCheck) -> st
     if given and claimed and not given & claimed and not min(claimed) < min(given) < max(claimed):
         return f"The post is about {min(given)}, and the claim about {min(claimed)}."
     dated = {article.published.year} if article.published else _years(article.url)
-    if given and not given & (_years(known) | dated):
+    if given and article.text and not given & (_years(known) | dated):
         return f"The post is about {min(given)}, a year that the article doesn't mention."
     return ""
 
@@ -164,7 +201,12 @@ def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) ->
 
     def lacking(text: str, other: str) -> list[str]:
         found = (name for name in proper_names(text) if not set(words(name)) <= MONTHS | WEEKDAYS)
-        return [name for name in found if not any(has_name(word, other) for word in words(name))]
+        return [
+            name
+            for name in found
+            if not any(has_name(word, other) for word in words(name))
+            and not any(_abbreviates(name, each) or _abbreviates(each, name) for each in proper_names(other))
+        ]
 
     for name in proper_names(sentence):
         # "Eric Trump" is not "Barron Trump".
@@ -212,3 +254,8 @@ def _same_subject(post: str, claim: str, known: str, reading: Reading) -> bool:
     # against, or every post about a president would fit every claim about that president.
     score = 9.9 * likeness + 0.45 * min(len(shared - named), 3) - 0.7 * min(len(shared & named), 3)
     return score + 2.5 * share(stems(post), stems(known)) > 4.9
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    """As "PA" does "Pennsylvania", and "FB" does "Facebook"."""
+    return short.isupper() and len(short) < 5 and bool(re.match(".*".join(words(short)[0]), name.lower()))

@@ -174,7 +174,7 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
         ):
             break
     if not absent and (denied := _denies_claim(fact, source)):
-        return Backing(sentence=sentence, passage=denied)
+        return Backing(sentence=sentence, passage=denied, is_rating=True)
     for passage in source.closest(fact, with_myth=True)[:2]:
         about_claim = share(stems(statement(source.article)), stems(fact)) >= 0.3
         if passage.myth and about_claim and echoes(fact, passage.text, 0.8) and not about_rumour:

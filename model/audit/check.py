@@ -24,6 +24,7 @@ LONGEST_DRAFT = 2000
 """Characters. No platform takes a reply this long, and each sentence costs a model call."""
 
 _NO_EVIDENCE, _NO_VOICE = Assessment(), Voice()
+_THANKS_ASKER = re.compile(r"\bthank(?:s| you) for (?:asking|(?:the|your) question)", re.I)
 _TWO_SIDES = re.compile(
     r"\b(?:but|however|although|though|while|yet|whereas|despite|even so)\b|, not\b", re.I
 )
@@ -52,7 +53,7 @@ def check_drafts(
         audit = _Audit()
         try:
             _audit(audit, _without_voice(draft, voice), article)
-            audit.findings += _fit(post, article, asked) if post and post.strip() else []
+            audit.findings += _fit(draft, post, article, asked) if post and post.strip() else []
         except Exception as error:  # Whatever stops the check, the approver must see that it didn't run.
             if not isinstance(error, ModelError):
                 log.exception("The check on a draft failed.")
@@ -86,7 +87,7 @@ def _audit(audit: _Audit, draft: str, article: FactCheck) -> None:
     text = HANDLE.sub("", URL.sub("\n", draft))
     if frame := frame_in(draft, article):
         text = re.sub(rf"{re.escape(frame.text)}[.:]?", "\n", text, count=1)
-        audit.backing.append(Backing(sentence=frame.text, passage=rating_line(article)))
+        audit.backing.append(Backing(sentence=frame.text, passage=rating_line(article), is_rating=True))
         if article.verdict is not Verdict.UNRATED:
             audit.verdicts.append(Stated(article.rating, (article.verdict,)))
     waiting = _sentences(text)
@@ -145,7 +146,7 @@ def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
         if wrong := _wrong_verdict(stated, sentence, source):
             audit.findings.append(wrong)
         elif not said.facts:
-            audit.backing.append(Backing(sentence=sentence, passage=rating_line(article)))
+            audit.backing.append(Backing(sentence=sentence, passage=rating_line(article), is_rating=True))
     for fact in said.facts:
         audit.facts.append(fact)
         result = back(fact, sentence, source)
@@ -177,7 +178,7 @@ def _balance(audit: _Audit, draft: str, article: FactCheck) -> Iterator[Finding]
         yield Finding(kind="one-sided", status="review", message=message)
 
 
-def _fit(post: str, article: FactCheck, asked: bool) -> Iterator[Finding]:
+def _fit(draft: str, post: str, article: FactCheck, asked: bool) -> Iterator[Finding]:
     def review(message: str) -> Finding:
         return Finding(kind="post", status="review", message=message, passage=article.claim or article.title)
 
@@ -189,6 +190,13 @@ def _fit(post: str, article: FactCheck, asked: bool) -> Iterator[Finding]:
         yield review("The post denies the claim. Make sure that the reply doesn't read as if it had made it.")
     elif stance is Stance.JOKES and not asked:
         yield review("The post seems to be a joke.")
+    elif (
+        _THANKS_ASKER.search(draft)
+        and not asked
+        and stance is not Stance.ASKS
+        and "?" not in URL.sub("", post)
+    ):
+        yield review("The draft thanks someone for asking, and the post asks nothing.")
 
 
 def _against_evidence(assessment: Assessment, article: FactCheck) -> Iterator[Finding]:

@@ -214,3 +214,9 @@ def test_no_fact_rides_along_in_a_verdict_or_a_courtesy(phrase, joint, fact, fac
 )
 def test_any_punctuation_can_be_parsed(text):
     assert all(fact.strip() for fact in parse(text, FERRY).facts)
+
+
+def test_thanks_for_asking_needs_someone_who_asked():
+    text = "Thanks for asking. This is false."
+    assert kinds(check(text, post=FERRY.claim)) == {"post"}
+    assert check(text, post=FERRY.claim, asked=True).status == "supported"

@@ -45,3 +45,52 @@ def test_a_post_about_something_else_is_named_as_such(post, article, named):
 
 def test_a_post_in_its_own_words_fits():
     assert mismatch("Our mayor just handed the town ferry to a casino. #PortAlden2025", FERRY) == ""
+
+
+SALE = "Whitlock sold the Port Alden ferry to a casino company"
+DENIALS = [
+    "People keep saying {}. She didn't, it's a scam.",
+    "My uncle thinks {}. He's wrong.",
+    "Saw a post claiming {}. Nope.",
+    "{}? Never happened.",
+    "The rumour that {} is nonsense.",
+    "No, it's not true that {}.",
+    "Stop sharing the story that {}.",
+    "'{}' - total rubbish.",
+    "You may have heard that {}. It's a hoax.",
+    "FALSE: {}",
+    "They say {}. That is not true.",
+    "There's no evidence that {}.",
+    "Everyone believes {} but it never happened",
+    "{}, says the meme. Don't fall for it.",
+    "Myth: {}. Fact: the city owns it.",
+    "I read that {}, but that was a lie.",
+]
+DOUBTS = [
+    "People keep saying {}.",
+    "My neighbour swears {}.",
+    "Apparently {}",
+    "I heard {}. Anyone know more?",
+    "Is it true that {}?",
+    "{}. Is this real?",
+    "{}??",
+    "Can someone confirm that {}",
+    "Rumor has it {}",
+    "There's a story going around that {}.",
+    "{}. Source?",
+    "{}. Not sure I buy it.",
+    "Imagine believing {}",
+    "Reyes denies that {}",
+    "{}. Yeah, right.",
+    "Someone told me {}",
+]
+
+
+@pytest.mark.parametrize("form", DENIALS + DOUBTS)
+def test_a_post_that_relays_doubts_or_denies_the_claim_never_asserts_it(form):
+    assert post_stance(form.format(SALE), FERRY) is not Stance.ASSERTS
+
+
+@pytest.mark.parametrize("form", DENIALS)
+def test_a_denial_counts_wherever_it_stands(form):
+    assert post_stance(form.format(SALE), FERRY) is Stance.DENIES
