@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, func, or_, select
+from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, func, select
 
 from storage.cases import cases
 from storage.drafts import drafts
@@ -82,6 +82,9 @@ class Sending:
 def sendings(db: Connection, platform: str, since: datetime) -> list[Sending]:
     """What counts towards the caps, newest first."""
     at = func.coalesce(replies.c.posted_at, cases.c.updated_at, type_=Time).label("at")
+    # Two lookups, since an OR across the tables would read every reply.
+    recent = select(replies.c.case_id).where(replies.c.posted_at > since).correlate(None)
+    in_flight = select(cases.c.id).where(cases.c.state.in_([State.POSTING, State.UNKNOWN])).correlate(None)
     query = (
         select(
             replies.c.case_id, at, replies.c.text, cases.c.subject_id, posts.c.author_id, posts.c.thread_id
@@ -90,7 +93,7 @@ def sendings(db: Connection, platform: str, since: datetime) -> list[Sending]:
         .join(posts, posts.c.id == cases.c.target_id)
         .where(
             cases.c.platform == platform,
-            or_(replies.c.posted_at > since, cases.c.state.in_([State.POSTING, State.UNKNOWN])),
+            cases.c.id.in_(recent.union(in_flight)),
             at > since,
         )
     )
