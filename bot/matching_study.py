@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 2000
 _SMALL_STORE = 12
+_CHATTER_WEIGHT = 3
 
 
 def filled_desk(home: Path, checks: Sequence[FactCheck]) -> Desk:
@@ -58,6 +59,11 @@ def _embedded(home: Path, checks: Sequence[FactCheck]) -> Desk:
     return desk
 
 
+def _bare(check: FactCheck) -> FactCheck:
+    """As from an archive that has neither texts nor dates."""
+    return replace(check, text="", published=None)
+
+
 def _live(examples: Sequence[Example]) -> list[Example]:
     return [replace(example, post=without_byline(example.post)) for example in examples]
 
@@ -70,9 +76,15 @@ def _trial(example: Example, candidates: Sequence[Candidate], *, answerable: boo
     )
 
 
-def trials(desk: Desk, examples: Sequence[Example], *, answerable: bool = True) -> list[Trial]:
+def trials(
+    desk: Desk, examples: Sequence[Example], *, answerable: bool = True, bare: bool = False
+) -> list[Trial]:
     """Unless `answerable`, each post's right article is taken out of what the store gives."""
-    return [_trial(example, retrieve(desk, example.post), answerable=answerable) for example in examples]
+
+    def candidates(post: str) -> list[Candidate]:
+        return [replace(one, article=_bare(one.article)) if bare else one for one in retrieve(desk, post)]
+
+    return [_trial(example, candidates(example.post), answerable=answerable) for example in examples]
 
 
 def small_store_trials(desk: Desk, examples: Sequence[Example]) -> dict[str, list[Trial]]:
@@ -92,26 +104,20 @@ def small_store_trials(desk: Desk, examples: Sequence[Example]) -> dict[str, lis
     return found
 
 
-def tuning_trials(data: Path, work: Path) -> dict[str, list[Trial]]:
-    """From CheckThat's train and dev posts, and the tuning parts of the other sets."""
+def fitted(data: Path, work: Path) -> Ranker:
+    """A ranker from CheckThat's train and dev posts, and the tuning parts of the other sets."""
     snopes = _embedded(work / "checkthat", datasets.checkthat_articles(data))
     politifact = _embedded(work / "politifact", datasets.politifact_articles(data))
     posts = datasets.checkthat_posts(data, "Train") + datasets.checkthat_posts(data, "Dev")
     # A third keep their byline, as when a member pastes a post from a page that embeds it.
     posts = [post if number % 3 == 0 else _live([post])[0] for number, post in enumerate(posts)]
     log.info("Matching %s posts in several settings.", f"{len(posts):,}")
-    return {
-        "answerable": trials(snopes, posts),
-        "taken out": trials(snopes, posts, answerable=False),
-        "chatter": trials(snopes, datasets.chatter(data, tuning=True, count=800)),
-        **small_store_trials(snopes, posts[::4]),
-        "politifact": trials(politifact, datasets.politifact_posts(data, tuning=True)),
-    }
-
-
-def fitted(sets: Mapping[str, Sequence[Trial]]) -> Ranker:
-    every = [trial for name, kept in sets.items() if name != "politifact" for trial in kept]
-    return fit(every, sets["politifact"])
+    chatter = datasets.chatter(data, tuning=True, count=800)
+    every = [trial for some in small_store_trials(snopes, posts[::4]).values() for trial in some]
+    for bare in (False, True):
+        every += trials(snopes, posts, bare=bare) + trials(snopes, posts, answerable=False, bare=bare)
+        every += _CHATTER_WEIGHT * trials(snopes, chatter, bare=bare)
+    return fit(every, trials(politifact, datasets.politifact_posts(data, tuning=True)))
 
 
 def measured(data: Path, work: Path) -> Iterator[dict[str, object]]:
@@ -128,12 +134,13 @@ def measured(data: Path, work: Path) -> Iterator[dict[str, object]]:
     for name, examples in (("with byline", posts), ("no byline", live)):
         yield matched(f"CheckThat, {name}", snopes, examples)
         yield ranked(f"CheckThat, {name}, right article out", trials(snopes, examples, answerable=False))
+        yield ranked(f"CheckThat, {name}, claims and titles only", trials(snopes, examples, bare=True))
     yield matched("Chatter", snopes, datasets.chatter(data, tuning=False, count=1000))
-    for name, some in small_store_trials(snopes, live).items():
-        yield ranked(f"12 articles, no byline, {name}", some)
-    bare = filled_desk(work / "bare", [replace(check, text="", published=None) for check in checks])
-    yield matched("CheckThat, no byline, claims and titles only, not yet embedded", bare, live)
     politifact = _embedded(work / "politifact", datasets.politifact_articles(data))
     for name, images in (("with", True), ("without", False)):
-        examples = datasets.politifact_posts(data, tuning=False, images=images)[::3]
+        examples = datasets.politifact_posts(data, tuning=False, images=images)[::5]
         yield matched(f"PolitiFact, {name} the images' text", politifact, examples)
+    for name, some in small_store_trials(snopes, live).items():
+        yield ranked(f"12 articles, no byline, {name}", some)
+    unembedded = filled_desk(work / "unembedded", checks)
+    yield matched("CheckThat, no byline, not yet embedded", unembedded, live)

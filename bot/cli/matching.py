@@ -78,11 +78,11 @@ def train_matching(
     as_json: Json = False,
 ) -> None:
     """Fit the matcher's coefficients."""
-    from bot.matching_study import fitted, tuning_trials
+    from bot.matching_study import fitted
 
     out.touch()
     with _folder(work) as folder:
-        ranker = fitted(tuning_trials(data, folder))
+        ranker = fitted(data, folder)
     ranker.save(out)
     if as_json:
         emit(ranker)

@@ -22,8 +22,9 @@ SIGNALS = {
     "covered": "the share of the claim's and title's words that the post has",
     "opening": "further words of the post in the article's first lines",
     "body": "further words of the post in the rest of the article, against the other candidates",
-    "conflict": "the post has another name or year in the claim's place",
+    "no_text": "the article is stored without text, so it can't earn the last two",
     "date": "how close the article's date is to the one in the post's byline",
+    "no_date": "the post has a byline, but the article has no date",
     "crowd_retriever": "the retriever's cosine for the runners-up",
     "crowd_embedder": "the embedder's cosine for the runners-up",
     "crowd_words": "BM25 for the runners-up",
@@ -80,7 +81,7 @@ def shortlist(post: Encoded, candidates: Sequence[Candidate]) -> Shortlist:
         for index, logit, (candidate, view) in zip(chosen, logits, pairs, strict=True)
     ]
     signals = np.array(rows, np.float32)
-    # An article stored without its text gains and loses nothing by that.
+    # Any long text holds some of a post's words, so texts are compared only with each other.
     body = signals[:, list(SIGNALS).index("body")]
     known = ~np.isnan(body)
     body[:] = np.where(known, body - (body[known].mean() if known.any() else 0), 0)
@@ -119,7 +120,7 @@ def _same_claim(one: Candidate, other: Candidate) -> bool:
 
 
 def _details(post: Encoded, view: str, candidate: Candidate) -> list[float]:
-    """The signals from `covered` to `date`."""
+    """The signals from `covered` to `no_date`."""
     article, said, held = candidate.article, stems(view), stems(candidate.text)
     further = said - held
     opening = found_in(further, article.text[:_OPENING_CHARACTERS])
@@ -131,6 +132,7 @@ def _details(post: Encoded, view: str, candidate: Candidate) -> list[float]:
         weight(said & held) / (weight(held) + 1),
         math.log1p(weight(opening) / 10),
         body / (weight(further) + 20),
-        conflicts(view, article),
+        not article.text,
         0 if days is None else 1 - math.log1p(days) / 5,
+        bool(post.query.day and not article.published),
     ]

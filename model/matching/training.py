@@ -9,8 +9,8 @@ from model.matching.ranker import Ranker
 from model.matching.records import Matches
 from model.matching.signals import SIGNALS, Shortlist
 
-THRESHOLD = 0.6
-"""On the tuning posts, a lower one is confident of nearly 1% of ordinary political chatter."""
+THRESHOLD = 0.55
+"""On the tuning posts, a lower one is confident of about 1% of ordinary political chatter."""
 
 
 @dataclass(frozen=True)
