@@ -25,7 +25,9 @@ FUNCTION_WORDS = word_set(
 )
 MONTHS = word_set("january february march april may june july august september october november december")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-NEGATION = re.compile(r"\b(?:not(?! only| just)|no|never|nor|neither|none|nothing|nobody|nowhere|without)\b")
+NEGATION = re.compile(
+    r"\b(?:not(?! only| just)|no(?!-(?!one))|never|nor|neither|none|nothing|nobody|nowhere|without)\b"
+)
 
 NEGATED_CLAUSE = re.compile(rf"{NEGATION.pattern}(?:(?! but | and | because | until )[^,;:.()])*")
 
@@ -45,6 +47,8 @@ _ALIASES = [
     word_set("prop proposition"),
     word_set("dept department"),
     word_set("doj justice"),
+    word_set("tory tories conservative conservatives"),
+    word_set("tv television"),
     word_set("ai artificial"),
 ]
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen

@@ -152,7 +152,9 @@ def _stance(post: str, claim: str) -> Stance:
     if doubts and not debunks and not flipped:
         return Stance.UNCLEAR
     scores = entail([(squeeze(post), claim)], max_tokens=160)[0]
-    if scores[CONTRADICTION] > 0.8 and (debunks or flipped):
+    if scores[CONTRADICTION] > 0.8 and (
+        debunks or (flipped and (is_negated(nearest) or len(sentences(claim)) == 1))
+    ):
         return Stance.DENIES
     return Stance.ASSERTS if scores[ENTAILMENT] > 0.6 and not doubts else Stance.UNCLEAR
 
@@ -231,7 +233,10 @@ def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) ->
                 return f"The post is about {new}, and the claim about {old}."
             stranger = not any(has_name(word, known) for word in words(new))
             same_place = len(_around(sentence, new) & _around(claim, old))
-            if (same_place >= 2 - stranger and overlap >= 0.3) or (stranger and overlap >= 0.5):
+            full_names = " " in new and " " in old
+            if (same_place >= 2 - stranger and overlap >= 0.3) or (
+                stranger and (overlap >= 0.5 or full_names)
+            ):
                 return f"The post is about {new}, and the claim about {old}."
     return ""
 

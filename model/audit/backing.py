@@ -144,9 +144,10 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
         difference = difference or next(namesakes(fact, holder.text, source.article.claim), None)
         topic = f"{claim} {source.article.title} {source.article.publisher}"
         difference = difference or next(stray_names(fact, [p.premise for p in in_order(chosen)], topic), None)
-        if found.entailed >= needed and not difference:
+        if found.entailed >= needed and (denies or found.contradicted < 0.05) and not difference:
+            quoted = stems(f"{claim} {source.article.title}") & stems(" ".join(proper_names(fact)[:1]))
             told = (p for p in chosen if share(stems(fact), stems(p.premise)) >= 0.6 and _misreports(fact, p))
-            if source.article.verdict.side != "true" and (rumour := next(told, None)):
+            if source.article.verdict.side != "true" and quoted and (rumour := next(told, None)):
                 return _myth(fact, sentence, rumour.text, source)
             if not about_rumour and (myth := _hearsay(fact, chosen, source)):
                 failure = _myth(fact, sentence, myth, source)
@@ -224,7 +225,7 @@ def _denies_claim(fact: str, source: Source) -> str:
     if article.verdict is not Verdict.FALSE or len(NEGATION.findall(fold(fact))) != 1:
         return ""
     claim = statement(article)
-    if is_negated(claim):
+    if is_negated(claim) or _JOINTS.search(fact):
         return ""
     affirmed = re.sub(
         r"\b(?:(?:did|does|do) not|not|never) |(?<=there is )no |(?<=there was )no ", "", fold(fact)

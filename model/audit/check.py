@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from model.audit.backing import BACKED, OPPOSED, back, is_rated_claim, is_sound_cut, odds, reports
 from model.audit.form import form_findings, with_schemes
@@ -220,6 +220,8 @@ def _wrong_verdict(stated: Stated, sentence: str, source: Source) -> Finding | N
         findings = [passage.text for passage in source.passages if not passage.myth]
         bare = {each.fits[0] for text in findings for each in parse(text, article).verdicts}
         anywhere = {each.fits[0] for text in findings for each in take_verdicts(text, article)[0]}
+        opening = take_verdicts(" ".join(article.rating.split()[:1]), replace(article, rating=""))[0]
+        bare |= {each.fits[0] for each in opening}
         graded = {Verdict.MIXED, Verdict.MOSTLY_FALSE}
         if bare == {stated.fits[0]} or stated.fits[0] in anywhere & {*graded, Verdict.MOSTLY_TRUE}:
             return None

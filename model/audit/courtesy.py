@@ -35,8 +35,9 @@ _ANCHORS = word_set(
     link links read reading see check checks checked checking factcheck article explainer analysis breakdown
     explanation explains explained context background info information via per according publisher full worth
     heads understandable easy tempting careful caution sharing share helpful useful help helps worry believe
-    understand fun funny cute sweet lovely gorgeous beautiful nice great striking look friendly folks everyone
-    rounds circulating around evidence facts learn why covered looked investigated"""
+    understand fun funny cute sweet lovely gorgeous beautiful nice great striking look moving touching painful
+    tough heartbreaking friendly folks everyone rounds circulating around evidence facts learn why covered
+    looked investigated"""
 )
 _COURTESY = (
     AROUND_VERDICT
@@ -62,8 +63,8 @@ _COURTESY = (
         team desk online feed timeline instinct smart pause moment minute closer instead something anything else
         questions free reach hear problem course wish love fun funny cute heartwarming job right receipts photo
         picture image video clip shot frustrating upsetting emotional sensitive huge big real families parents
-        feels sure sounds wow honestly confused natural normal wise hold frustration habit quickly anyway ones
-        summary out off of"""
+        feels sure sounds wow honestly confused natural normal wise words hold frustration habit quickly anyway
+        ones summary out off of"""
     )
 )
 _EMPATHY = re.compile(

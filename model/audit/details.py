@@ -52,8 +52,10 @@ _ABSOLUTES = [
         "regularly routinely often frequently constantly consistently repeatedly many multiple numerous"
     ),
 ]
+_ABSOLUTES += [word_set("promised pledged vowed promise pledge vow promises pledges committed")]
 _MARKS = (
-    word_set("all every everyone everybody always solely exclusively regularly routinely constantly")
+    word_set("promised pledged vowed")
+    | word_set("all every everyone everybody always solely exclusively regularly routinely constantly")
     | _ABSOLUTES[2]
     | _ABSOLUTES[3]
 )
@@ -139,7 +141,7 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
         if (
             (marks := said & group & _MARKS)
             and not have & group
-            and not re.search(r"\b(?:at|after|not) all\b", fold(fact))
+            and not re.search(r"\b(?:at|after|not) all\b|\ball but\b", fold(fact))
         ):
             yield "qualifier", f"The draft says “{min(marks)}”, which the article doesn't."
     if _VOUCHES.search(fold(fact)) and not any(_speaks_in(fact, text) for text in passages):

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from model.audit.details import same_number
 from model.audit.statements import made_claim, publisher_of
-from model.particulars import plain, quantities, share, stems
+from model.particulars import plain, quantities, share, stems, words
 from model.reading import NEGATION, REFUTATION, Role, read, tidy
 from model.records import FactCheck
 from model.stance import statement
@@ -148,6 +148,11 @@ def as_source(article: FactCheck) -> Source:
         if each.role in (Role.FINDING, Role.MYTH):
             nameless = each.quoted and each.paragraph not in credited
             myth = each.role is Role.MYTH or (disputed and (nameless or _claimant_speaks(each.text, article)))
+            copy = (
+                len(stems(each.text)) > 3
+                and f" {' '.join(words(each.text))} " in f" {' '.join(words(claim))} "
+            )
+            myth = myth or (disputed and copy)
             # A report of the myth often runs on into the next sentence.
             before = reading.sentences[each.index - 1]
             if disputed and each.index and before.paragraph == each.paragraph and before.role is Role.MYTH:
@@ -167,7 +172,13 @@ def as_source(article: FactCheck) -> Source:
     )
     counts = Counter(stem for passage in passages for stem in stems(passage.premise))
     weights = {stem: math.log(1 + len(passages) / count) for stem, count in counts.items()}
-    whole = [article.title, article.claim, article.rating, publisher, *(passage.text for passage in passages)]
+    whole = [
+        article.title,
+        article.claim,
+        article.rating,
+        publisher,
+        *(each.text for each in reading.sentences),
+    ]
     return Source(article, passages, weights, plain(" ".join(whole)))
 
 

@@ -47,7 +47,7 @@ _LEADING = re.compile(
 )
 _QUOTES_SOMEONE = re.compile(
     r"^(?P<who>(?:[A-Z][\w.-]+ ){1,3}|s?he )(?P<no>never |did(?:n't| not) )?(?:really |actually |did )*"
-    r"(?:said|say|wrote|write) (?:this|that|it)$"
+    r"(?:said|say|wrote|write|posted|post|tweeted|tweet) (?:this|that|it)$"
 )
 _FAULTS_CHECKER = re.compile(
     r"\b(?:check|checkers?|publisher|rating|verdict|we) (?:is|are|was|were|got it) (?:wrong|mistaken)\b",
@@ -168,7 +168,9 @@ def _aside(clause: str, article: FactCheck) -> Statements | None:
     if thing and article.verdict is T and stems(thing[1]) <= stems(f"{article.claim} {article.title}"):
         clause = "this" + thing[2]
     if "caption" in article.rating.lower():
-        clause = re.sub(r"\bcaption\b", "claim", clause)
+        clause = re.sub(
+            r"\bcaption\b|\b(?:photo|image|picture|video|clip)(?= is miscaptioned)", "claim", clause
+        )
     if "fake" in article.rating.lower():
         clause = re.sub(
             r"\b(?:photo|image|picture|video|screenshot|clip|map|cover|letter|ad|chart)(?= is (?:a )?fake)",
@@ -214,7 +216,9 @@ def _bare(fact: str, article: FactCheck) -> str:
 
 def _as_verdict(found: re.Match[str], article: FactCheck) -> str:
     """Where the claim is that someone said a thing, "she never said this" is the verdict."""
-    quoted = re.match(r"(.{0,60}?)\b(?:said|say|wrote|write|[Qq]uote)\b", statement(article))
+    quoted = re.match(
+        r"(.{0,60}?)\b(?:said|say|wrote|write|post(?:ed)?|tweet(?:ed)?|[Qq]uote)\b", statement(article)
+    )
     speaker = words(found["who"])[-1]
     if quoted and (speaker in ("he", "she") or has_name(speaker, quoted[1])):
         return "this is false" if found["no"] else "this is true"
