@@ -23,7 +23,7 @@ def article_given(desk: Desk, given: object, post: str) -> FactCheck:
     """The claim that `given` names or, where it has several, the one nearest the post. Nothing is stored."""
     if isinstance(given, str) and given.lstrip().startswith("{"):
         try:
-            given = json.loads(given)
+            given = json.loads(given, parse_constant=lambda _: None)  # NaN stands for an empty cell.
         except (ValueError, RecursionError):
             raise UserError("The article starts like a JSON object but isn't one.") from None
     number = None

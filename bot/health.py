@@ -30,14 +30,19 @@ def faults(desk: Desk) -> dict[str, str]:
 
 
 def problems(desk: Desk) -> list[str]:
-    """The faults, and whatever else keeps approved replies from going out."""
+    """The faults, and whatever else keeps cases from being drafted or approved replies from going out."""
     with desk.store.read() as db:
         paused, notes = switch.paused(db), current_notes(db, desk)
         unknown = [str(case.id) for case in cases.in_states(db, [State.UNKNOWN], limit=10)]
         held = [case for case in cases.in_states(db, [State.APPROVED], limit=100) if case.problem]
+        failing = cases.failing(db, limit=100)
     found = [*faults(desk).values(), *notes]
-    if held:
-        found.append(f"{len(held)} approved replies are held up. Case {held[0].id}: {held[0].problem}")
+    for stuck, one, many in (
+        (failing, "case is stuck", "cases are stuck"),
+        (held, "approved reply is held up", "approved replies are held up"),
+    ):
+        if stuck:
+            found.append(f"{len(stuck)} {many if stuck[1:] else one}. Case {stuck[0].id}: {stuck[0].problem}")
     if paused:
         found.append(f"{paused} `factreply resume` starts posting again.")
     if unknown:

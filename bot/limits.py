@@ -17,6 +17,7 @@ def checked(text: object, what: str, limit: int) -> str:
     if text and len(text) > limit:
         raise UserError(f"The {what} has {len(text):,} characters, and the limit is {limit:,}.")
     text = (text or "").encode(errors="ignore").decode().replace("\0", "").replace("\r\n", "\n").strip()
+    text = unicodedata.normalize("NFC", text)
     if all(character.isspace() or unicodedata.category(character) == "Cf" for character in text):
         raise UserError(f"The {what} is empty.")
     return text

@@ -1,6 +1,6 @@
 """A case in plain words, for the command line and for DMs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.desk import Desk
@@ -9,7 +9,7 @@ from bot.posting.route import route_for
 from bot.workflow.states import DESCRIPTION
 from bot.workflow.view import View
 from model.text import squeeze
-from storage.records import State, StoredPost
+from storage.records import Draft, State, StoredPost
 from storage.store import Connection
 
 
@@ -59,11 +59,16 @@ def _post(label: str, post: StoredPost, length: int) -> str:
     author = f" by @{post.author_handle}" if post.author_handle else ""
     audience = "" if post.visibility == "public" else f" ({post.visibility})"
     words = clip(f"{post.text} {post.context}", length)
-    return f"{label}{author}{audience}: “{words}” {post.url}".strip()
+    return f"{label}{author}{audience}: {'erased.' if post.erased_at else f'“{words}”'} {post.url}".strip()
 
 
-def describe(db: Connection, desk: Desk, seen: View, *, length: int, prefix: str = "") -> list[str]:
-    """Paragraphs that show enough to decide a case. `prefix` goes before the commands that they suggest."""
+def describe(
+    db: Connection, desk: Desk, seen: View, *, length: int, prefix: str = "", first_only: bool = False
+) -> list[str]:
+    """Paragraphs that show enough to decide a case. `prefix` goes before the commands that they suggest.
+
+    `first_only` is for a member who has just read the other drafts.
+    """
     case, article, claim = seen.case, seen.article, seen.claim
     head = [f"Case {case.id} is {DESCRIPTION[case.state]}.", _post("Post", seen.subject, length)]
     if seen.target.id != seen.subject.id:
@@ -81,15 +86,20 @@ def describe(db: Connection, desk: Desk, seen: View, *, length: int, prefix: str
     if case.state == State.REVIEW:
         warnings += [*case.warnings, *approval_warnings(db, desk, seen)]
     paragraphs.append("\n".join(f"! {warning}" for warning in warnings))
+    steps = next_step(db, desk, seen, prefix=prefix)
     if case.state == State.REVIEW:
-        paragraphs += _drafts(db, desk, seen, length)
-    paragraphs += next_step(db, desk, seen, prefix=prefix)
+        paragraphs += _drafts(seen.drafts[:1] if first_only else seen.drafts, length)
+        if first_only and (others := ", ".join(str(draft.number) for draft in seen.drafts[1:])):
+            paragraphs.append(f"Still on offer: {others}.")
+        # One paragraph, so that a long DM isn't split between where the reply goes and how to approve it.
+        steps = ["\n".join([_destination(db, desk, seen, length), *steps])]
+    paragraphs += steps
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def _drafts(db: Connection, desk: Desk, seen: View, length: int) -> list[str]:
+def _drafts(drafts: Sequence[Draft], length: int) -> list[str]:
     paragraphs = []
-    for draft in seen.drafts:
+    for draft in drafts:
         origin = (
             f" by {draft.author}"
             if draft.author
@@ -97,14 +107,18 @@ def _drafts(db: Connection, desk: Desk, seen: View, length: int) -> list[str]:
         )
         heading = f"Draft {draft.number}{origin}{', bare' if draft.bare else ''} ({status_line(draft.check)})"
         paragraphs.append("\n".join([heading, draft.text, *check_lines(draft.check, length)]))
-    if seen.drafts:
-        paragraphs.append("\n".join(assessment_lines(seen.drafts[0].check["assessment"], length)))
+    if drafts:
+        paragraphs.append("\n".join(assessment_lines(drafts[0].check["assessment"], length)))
+    return paragraphs
+
+
+def _destination(db: Connection, desk: Desk, seen: View, length: int) -> str:
     route = route_for(db, desk, seen)
     where = (
         f"Reply to @{seen.target.author_handle}, {route.visibility}. " if seen.target.author_handle else ""
     )
     warning = f"Content warning: “{clip(route.content_warning, length)}”. " if route.content_warning else ""
-    return [*paragraphs, f"{where}{warning}{route.reason}"]
+    return f"{where}{warning}{route.reason}"
 
 
 def next_step(db: Connection, desk: Desk, seen: View, *, prefix: str = "") -> list[str]:
@@ -136,4 +150,6 @@ def next_step(db: Connection, desk: Desk, seen: View, *, prefix: str = "") -> li
         return [reply.text, f"{how}\nThen: {prefix}posted {case.id} REPLY_URL, or undo {case.id}"]
     if case.state == State.UNKNOWN:
         return [reply.text, f"If you can see it: {prefix}posted {case.id} REPLY_URL. If not: undo {case.id}"]
+    if case.state == State.RETRACTED:  # Its link is dead, unless a member still has to delete it.
+        return [f"It said: “{reply.text}”", reply.posted_url if case.problem else ""]
     return [reply.text, reply.posted_url]

@@ -91,6 +91,11 @@ def in_states(
     return where(db, cases.c.state.in_(states), cases.c.id > after, limit=limit)
 
 
+def failing(db: Connection, *, limit: int) -> list[Case]:
+    """The cases whose matching or drafting last ended in a fault."""
+    return where(db, cases.c.state.in_([State.OPEN, State.LINKED]), cases.c.failures > 0, limit=limit)
+
+
 def before_newest(db: Connection, states: Collection[State], count: int) -> int:
     """The id after which the newest `count` cases in these states come."""
     ids = select(cases.c.id).where(cases.c.state.in_(states)).order_by(cases.c.id.desc())

@@ -106,7 +106,7 @@ class Store:
                 raise DamagedStore(self.path) from error
             cause = str(error.orig).strip().partition("\n")[0]
             raise StoreError(
-                f"The store {self.name} failed: {cause}. Check its disk or connection and try again."
+                f"The store {self.name} failed: {cause}. Check its disk, permissions or connection and try again."
             ) from error
 
     def verify(self) -> None:

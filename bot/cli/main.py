@@ -32,7 +32,7 @@ def main() -> None:
         complain(str(error))
         status = 1
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        complain(f"{error.filename}: {error.strerror}." if error.filename else error.strerror or str(error))
         status = 1
     sys.exit(status or 0)
 

@@ -1,18 +1,19 @@
 """Running members' commands from the inbox. Every answer goes to the outbox, and so is private."""
 
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
 
 from bot import health
 from bot.backup import restored_at
 from bot.desk import Desk
-from bot.dm.parse import USAGE, Command, Misuse, parse
+from bot.dm.checking import what_is_known
+from bot.dm.help import HELP, not_understood
+from bot.dm.parse import Command, Misuse, parse
 from bot.errors import EXPECTED
-from bot.limits import CLAIM_CHARACTERS, checked
 from bot.platforms.accounts import configured, find_post, get_post
 from bot.posting import retract, switch
-from bot.summary import assessment_lines, describe, next_step, one_line
+from bot.summary import describe, next_step, one_line
 from bot.workflow import decisions, drafting, opening
 from bot.workflow.states import DESCRIPTION, NEEDS_A_MEMBER
 from bot.workflow.view import view, views
@@ -28,7 +29,6 @@ _QUOTED = 220
 _LISTED = 8
 _ATTEMPTS = 3
 _CLOCK_SKEW = timedelta(seconds=5)
-HELP = "\n".join(["Commands:", *USAGE.values(), "Or answer a post with my handle and an article's link."])
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Answer:
     text: str = ""
     show: int | None = None
     """A case to show in full after the text."""
+    first_only: bool = False
 
 
 def handle_messages(desk: Desk) -> None:
@@ -59,7 +60,7 @@ def handle_messages(desk: Desk) -> None:
             paragraphs, shown = [answer.text], {}
             if answer.show:
                 seen = view(db, answer.show)
-                paragraphs += describe(db, desk, seen, length=_QUOTED)
+                paragraphs += describe(db, desk, seen, length=_QUOTED, first_only=answer.first_only)
                 if seen.case.state == State.REVIEW and seen.drafts:
                     shown = {"shown_revision": seen.case.revision, "shown_draft": seen.drafts[0].number}
             messages.send(
@@ -119,9 +120,7 @@ class _Conversation:
             if bare_link:
                 raise Misuse("link")
         if command is None:
-            return (
-                Answer(f"I didn't find a command in that.\n\n{HELP}") if _is_private(self.message) else None
-            )
+            return Answer(not_understood(self.message.text)) if _is_private(self.message) else None
         return self._run(command)
 
     def _tagged(self) -> Post | None:
@@ -169,11 +168,13 @@ class _Conversation:
             case "approve":
                 return self._approve(case_id, command)
             case "edit":
-                drafting.edit(desk, case_id, command.text, actor=actor)
-                return Answer(show=case_id)
+                return self._edit(case_id, command.text)
             case "reject":
                 decisions.reject(desk, case_id, actor=actor, reason=command.text)
             case "undo":
+                with desk.store.read() as db:
+                    if view(db, case_id).case.state == State.POSTED:
+                        return Answer(f"Too late: case {case_id} is posted. To delete it: retract {case_id}")
                 decisions.undo(desk, case_id, actor=actor)
                 return self._drafted(case_id, "The approval is taken back.")
             case "reopen":
@@ -191,6 +192,13 @@ class _Conversation:
             case _:
                 return Answer(self._about_the_desk(command))
         return self._outcome(case_id)
+
+    def _edit(self, case_id: int, text: str) -> Answer:
+        edited = drafting.edit(self.desk, case_id, text, actor=self.member.name).case
+        with self.desk.store.read() as db:
+            shown = messages.last_showing(db, self.member.id, case_id, self.message.received_at)
+        only_change = shown is not None and shown.shown_revision == edited.revision - 1
+        return Answer(show=case_id, first_only=only_change)
 
     def _outcome(self, case_id: int) -> Answer:
         with self.desk.store.read() as db:
@@ -239,17 +247,7 @@ class _Conversation:
                 total = sum(counts.get(state, 0) for state in NEEDS_A_MEMBER)
                 return "\n".join([f"{total} waiting.", *lines]) if total else "The queue is empty."
             case "check":
-                from bot.evidence import assess_claim
-
-                # The words come from a private message, so only the store is searched.
-                result = assess_claim(desk, checked(command.text, "claim", CLAIM_CHARACTERS), public=False)
-                verdict = (
-                    f"The desk's evidence says: {result.label} ({result.probability_true:.0%} likely true)."
-                )
-                lines = assessment_lines(asdict(result), _QUOTED, 3)
-                return "\n".join(
-                    [verdict if result.evidence else "The desk has no evidence on that: unsure.", *lines]
-                )
+                return what_is_known(desk, command.text, _QUOTED)
             case "pause":
                 switch.pause(desk, actor=self.member.name)
                 return "Posting is paused. Approved replies wait until someone sends: resume"

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -73,7 +74,7 @@ def plain(text: str) -> str:
     if "<" in text:
         text = _TAG.sub(lambda tag: "\n" if tag[1] else "", text)
     lines = (part if part.isprintable() else _INVISIBLE.sub("", part) for part in text.splitlines())
-    return "\n".join(filter(None, map(squeeze, lines)))
+    return unicodedata.normalize("NFC", "\n".join(filter(None, map(squeeze, lines))))
 
 
 def line(text: str) -> str:

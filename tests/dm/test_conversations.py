@@ -3,6 +3,7 @@
 import pytest
 
 from bot.daemon.schedule import run_once
+from bot.dm.parse import USAGE
 from tests.quick import POST, URL, look, staffed
 
 ADA = "ada@press.example"
@@ -181,7 +182,8 @@ def test_the_rest_of_the_commands(desk, mastodon, say, wait, mention):
     assert "rejected" in say("reject 1 off topic")
     assert "link 1 ARTICLE_URL" in say("reopen 1")
     assert "There is no case 9" in say("show 9")
-    assert "approve ID [DRAFT]" in say("approve") and "retract ID" in say("what?")
+    assert "approve ID [DRAFT]" in say("approve") and "send: help" in say("what?")
+    assert "Did you mean: approve ID" in say("aprove 1")
     say(f"link 1 {URL}")
     assert "not a rating" in say("rate 1 purple")
     assert "One. Rated Mixture" in say("rate 1 Mixture")
@@ -198,3 +200,26 @@ def test_only_members_who_have_written_hear_of_new_cases_and_once(desk, mastodon
     run_once(desk)
     assert sum("2 new cases" in message for message in mastodon.dms_to(ADA)) == 1
     assert mastodon.dms_to("ben") == []
+
+
+def test_an_edit_repeats_no_draft_that_the_member_has_just_read(say, mention):
+    say(f"link 1 {URL}")
+    answer = say("edit 1 Ada's words.")
+    assert "Ada's words." in answer and "Still on offer: 1, 2" in answer and "Two. Rated" not in answer
+    assert "Two. Rated" in say("edit 1 Ben's words.", sender="ben")
+
+
+def test_a_late_undo_points_to_retract(say, wait, mention):
+    say(f"link 1 {URL}")
+    say("approve 1")
+    wait()
+    assert "retract 1" in say("undo 1")
+
+
+def test_help_names_every_command_in_one_message(say, mastodon, quick_models):
+    answer = say("help")
+    assert all(usage in answer for usage in USAGE.values()) and len(mastodon.dms_to(ADA)) == 1
+
+
+def test_check_names_the_stored_fact_check_of_a_claim(say):
+    assert f"Rated False. {URL}" in say("check They banned bikes in Port Sorrel")
