@@ -94,12 +94,9 @@ _SPELLED_OUT = [
         (r"'d\b", " would"),
         (r"\bi'm\b", "i am"),
         (r"\b([a-z])\.(?=[a-z]\b)", r"\1"),
-        (
-            r"\b(jan|feb|aug|sept?|oct|nov|dec|apr)\b\.?",
-            lambda m: next(n for n in MONTHS if n.startswith(m[1])),
-        ),
     ]
 ]
+_SHORT_MONTH = re.compile(r"\b(jan|feb|aug|sept?|oct|nov|dec|apr)\b\.?")
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _PAUSE = re.compile(r"[,;:.] |[()]| (?:and|but|while) ")
 _CASED_WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W\d_]+")
@@ -131,7 +128,7 @@ def fold(text: str) -> str:
     text = (text if text.isascii() else plain(text)).lower()
     for pattern, full in _SPELLED_OUT:
         text = pattern.sub(full, text)
-    return text
+    return _SHORT_MONTH.sub(lambda short: next(month for month in MONTHS if month.startswith(short[1])), text)
 
 
 @lru_cache(maxsize=8192)

@@ -78,7 +78,9 @@ _JOKES = re.compile(r"(?:^|\s)/s\b|\b(?:jk|just kidding|yeah,? right)\b|#(?:sati
 @lru_cache(maxsize=256)
 def statement(article: FactCheck) -> str:
     """The rated claim as a plain sentence, or nothing where it can't be told."""
-    from model.drafting.claims import Form, namings, stated_claim  # That package imports this module.
+    # That package imports this module.
+    from model.drafting.claims import namings, stated_claim
+    from model.drafting.naming import Form
 
     text, title = stated_claim(article), plain(tidy(article.title))
     if not text and (article.verdict.side == "true" or title.endswith("?")):

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from model.audit.backing import BACKED, OPPOSED, back, is_rated_claim, is_sound_cut, odds, reports
+from model.audit.backing import back, is_sound_cut
+from model.audit.entailment import BACKED, OPPOSED, odds
 from model.audit.form import form_findings, with_schemes
+from model.audit.myths import is_rated_claim, reports
 from model.audit.passages import Source, as_source
 from model.audit.statements import parse, publisher_of
 from model.audit.verdicts import Stated, rating_line, take_verdicts, wrong_verdict
@@ -139,8 +141,14 @@ def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
         message = f"The draft credits {name}, but the article " + (
             f"is by {own}." if own else "names no publisher."
         )
-        status: Status = "contradicted" if article.publisher else "review"
-        audit.findings.append(Finding(kind="publisher", status=status, message=message, sentence=sentence))
+        audit.findings.append(
+            Finding(
+                kind="publisher",
+                status="contradicted" if article.publisher else "review",
+                message=message,
+                sentence=sentence,
+            )
+        )
     for stated in said.verdicts:
         audit.verdicts.append(stated)
         if wrong := _wrong_verdict(stated, sentence, source):
