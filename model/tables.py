@@ -26,6 +26,9 @@ HEADER_WITHIN = 30
 """How many filled rows may stand above the header."""
 SEPARATORS = ",\t;|"
 
+# Python and pandas write NaN for an empty cell.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
 csv.field_size_limit(LARGEST_FILE)
 
 Columns = Sequence[str] | Mapping[str, Sequence[str]]
@@ -281,12 +284,12 @@ def _json(text: str, wanted: _Wanted, name: str) -> Iterator[Row]:
 
     def parsed(line: int, content: str) -> Row:
         try:
-            return row(line, json.loads(content.strip().lstrip("\ufeff").removesuffix(","), strict=False))
+            return row(line, _DECODER.decode(content.strip().lstrip("\ufeff").removesuffix(",")))
         except (ValueError, RecursionError) as error:
             return Row(line=line, error=f"The line isn't valid JSON: {getattr(error, 'msg', 'too deep')}.")
 
     try:
-        document = json.loads(text, strict=False)
+        document = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         lines = [(n, line) for n, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
         whole = [line.rstrip().endswith("}") and line.startswith("{") for _, line in lines[:HEADER_WITHIN]]

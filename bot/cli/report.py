@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from bot.cli import output
 from bot.cli.groups import DESK, app
-from bot.cli.output import Json, emit, note, say, table
+from bot.cli.output import Json, emit, say, table
 
 
 @app.command(rich_help_panel=DESK)
@@ -53,7 +54,9 @@ def report(
 def log(
     limit: Annotated[
         int | None,
-        typer.Option(min=1, help="How many entries. The default is 50 on screen, and all in an export."),
+        typer.Option(
+            min=1, max=2**31, help="How many entries. The default is 50 on screen, and all in an export."
+        ),
     ] = None,
     csv: Annotated[
         Path | None, typer.Option(help="Write a CSV file that is safe to open in a spreadsheet.")
@@ -73,7 +76,7 @@ def log(
         csv.touch(0o600)
         with csv.open("w", encoding="utf-8", newline="") as file:
             file.writelines(audit_log.as_csv(entries))
-        note(f"Wrote {csv}.")
+        output.report(json, {"path": str(csv)}, f"Wrote {csv}.")
     elif json:
         for entry in entries:
             emit(entry)

@@ -108,3 +108,8 @@ def test_any_content_gives_rows_or_a_message(data):
         assert all(row.line > 0 for row in read(b"url," + data) + read(data))
     except ModelError as error:
         assert "\n" not in str(error)
+
+
+def test_nan_in_json_is_an_empty_cell():
+    [row] = parse_rows(b'{"id": NaN, "post": "Hello"}', ["id", "post"])
+    assert row.cells == {"id": None, "post": "Hello"}
