@@ -6,6 +6,9 @@ from bot.desk import Desk
 from bot.errors import NotFound, UserError
 from bot.followup import erase_post
 from bot.limits import checked
+from bot.members import address_of
+from bot.sources.urls import site
+from model.text import URL
 from storage import audit, cases, erasure, mentions, posts, streams
 
 
@@ -15,12 +18,15 @@ def erase_person(desk: Desk, account: str, *, actor: str, platform: str | None =
     Only the opaque ids stay, so that the bot never answers the account again.
     """
     typed = checked(account, "account", 500).lstrip("@")
+    if URL.fullmatch(typed):
+        platform = "x" if site(typed) in ("x.com", "twitter.com") else "mastodon"
+        typed = address_of(platform, typed)
     local = typed.lower().removesuffix(f"@{urlsplit(desk.settings.mastodon.base_url).netloc}")
     with desk.store.write() as db:
         found = erasure.accounts_named(db, {typed, typed.lower(), local} - {""})
         found = [one for one in found if platform in (None, one[0])]
         if not found:
-            raise NotFound(f"The store holds no post by {typed}. Give a full address, a handle or an id.")
+            raise NotFound(f"The store holds no post by {typed}. Give a handle, a profile's link or an id.")
         if len(found) > 1:
             listed = " and ".join(f"{author_id} on {name}" for name, author_id in found)
             raise UserError(f"{account} names several accounts: {listed}. Give the id, with --platform.")

@@ -53,7 +53,7 @@ def problems(desk: Desk) -> list[str]:
 def status_lines(desk: Desk) -> list[str]:
     with desk.store.read() as db:
         counts = cases.count_by_state(db)
-        spend = [str(spend_today(db, desk))] if desk.settings.x.enabled else []
+        spend = [f"Spent on X: {spend_today(db, desk)}."] if desk.settings.x.enabled else []
     tally = ", ".join(f"{counts[state]} {state}" for state in State if state in counts) or "none yet"
     return [
         f"Cases: {tally}.",

@@ -39,7 +39,7 @@ def acting_member(desk: Desk, name: str | None) -> str:
         return require_member(db, who).name
 
 
-def _address(platform: str, typed: str) -> str:
+def address_of(platform: str, typed: str) -> str:
     """An account's address in one spelling, whether it was typed as a handle or as a profile's URL."""
     address = typed.strip().lower().rstrip("/")
     if platform == "x":
@@ -69,7 +69,7 @@ def add_member(
         raise UserError("A member's name has 1 to 60 printable characters.")
     if role not in (None, *ROLES):
         raise UserError(f"A role is {' or '.join(ROLES)}.")
-    wanted = {platform: _address(platform, typed) for platform, typed in (addresses or {}).items() if typed}
+    wanted = {platform: address_of(platform, typed) for platform, typed in (addresses or {}).items() if typed}
     with desk.store.write() as db:
         admins = [member for member in members.active(db) if member.role == "admin"]
         default_role = "reviewer" if admins else "admin"

@@ -133,7 +133,7 @@ def next_step(db: Connection, desk: Desk, seen: View, *, prefix: str = "") -> li
         approve = f"{prefix}approve {case.id} {number}, or " if number else prefix
         return [f"{first if case.endorsed_by else ''}Next: {approve}edit {case.id} TEXT, or reject {case.id}"]
     if case.state in (State.REJECTED, State.EXPIRED):
-        return [f"To bring it back: {prefix}reopen {case.id}"]
+        return [] if seen.is_erased else [f"To bring it back: {prefix}reopen {case.id}"]
     if reply is None:
         return []
     if case.state == State.APPROVED:

@@ -200,7 +200,9 @@ def approve(
 ) -> None:
     """Approve a draft. The bot posts it after the undo window, or you get the text to post."""
     from bot.workflow import decisions
+    from bot.workflow.drafting import daemon_is_running
     from storage import cursors
+    from storage.records import State
 
     with _acting(case_id, member, as_json) as s:
         # A draft's number names one text for one version of the post and article, so it needs no more.
@@ -208,9 +210,13 @@ def approve(
             shown = cursors.get(db, s.mark) if draft is None else None
         try:
             revision = int(shown) if shown else None
-            decisions.approve(s.desk, case_id, draft, actor=s.actor, revision=revision, override=override)
+            seen = decisions.approve(
+                s.desk, case_id, draft, actor=s.actor, revision=revision, override=override
+            )
         except decisions.NeedsOverride as error:
             raise Conflict(f"{error} To override, add --override.") from None
+    if seen.case.state == State.APPROVED and not daemon_is_running(s.desk):
+        note("No daemon is running, so the reply waits for `factreply run` or the next `run --once`.")
 
 
 @queue.command()

@@ -58,7 +58,9 @@ def export(
 
 @app.command(rich_help_panel=UPKEEP)
 def erase(
-    account: Annotated[str, typer.Argument(help="A Mastodon address, an X handle, or an account's id.")],
+    account: Annotated[
+        str, typer.Argument(help="A Mastodon address, an X handle, a profile's link or an account's id.")
+    ],
     platform: Annotated[
         Platform | None, typer.Option(help="Needed where both platforms have that name.")
     ] = None,

@@ -96,11 +96,19 @@ def load_settings(home: Path) -> Settings:
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}.") from None
+        raise UserError(f"{path} is not valid TOML: {error}.{_toml_hint(str(error))}") from None
     except SettingsError as error:
         raise UserError(f"A FACTREPLY_ variable is not valid; lists are written as JSON ({error}).") from None
     except ValidationError as error:
         raise UserError(" ".join(_explain(path, fault) for fault in error.errors()[:3])) from None
+
+
+def _toml_hint(fault: str) -> str:
+    if "twice" in fault:
+        return " Put the keys under the first heading of that name, and delete the second."
+    return (
+        ' Text goes between straight quotation marks, as in key = "text".' if "Invalid value" in fault else ""
+    )
 
 
 def _explain(path: Path, fault: Any) -> str:

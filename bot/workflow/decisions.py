@@ -107,7 +107,10 @@ def reject(desk: Desk, case_id: int, *, actor: str, reason: str = "", revision: 
 def reopen(desk: Desk, case_id: int, *, actor: str) -> Case:
     """Bring back a rejected or expired case. The post or article may have changed, so it is drafted anew."""
     with desk.store.write() as db:
-        case = load(db, case_id, State.REJECTED, State.EXPIRED)
+        seen = view(db, case_id, State.REJECTED, State.EXPIRED)
+        case = seen.case
+        if seen.is_erased:
+            raise Conflict(f"Case {case.id} can't be reopened: its post was deleted or erased.")
         to = State.LINKED if case.claim_id else State.OPEN
         return move(db, desk, case, to, "reopen", actor=actor, matched_through=None)
 

@@ -168,14 +168,17 @@ def advance(desk: Desk, case_id: int) -> None:
     draft_case(desk, case_id)
 
 
+def daemon_is_running(desk: Desk) -> bool:
+    with desk.store.exclusive(DAEMON_LOCK) as free:
+        return not free
+
+
 def advance_now(desk: Desk, case_id: int, *, leave_to_daemon: bool = False) -> None:
     """Advance a case for a member who is waiting, also where another worker has just taken it.
 
     A running daemon has its models loaded, so a command that has yet to load them does better to wait for it.
     """
-    if leave_to_daemon:
-        with desk.store.exclusive(DAEMON_LOCK) as no_daemon:
-            leave_to_daemon = not no_daemon
+    leave_to_daemon = leave_to_daemon and daemon_is_running(desk)
     for waited in range(_PATIENCE_TENTHS):
         with desk.store.read() as db:
             case = load(db, case_id)

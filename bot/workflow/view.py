@@ -41,6 +41,11 @@ class View:
         return fact_check(self.article, self.claim) if self.article and self.claim else None
 
     @property
+    def is_erased(self) -> bool:
+        """Whether a post that the reply needs is gone. A correction needs only our own reply."""
+        return bool(self.target.erased_at or (self.subject.erased_at and self.case.corrects_id is None))
+
+    @property
     def asked(self) -> bool:
         """Whether the reply speaks to someone who asked about another person's post."""
         return self.subject.id != self.target.id and self.case.corrects_id is None

@@ -105,6 +105,8 @@ def test_others_text_cannot_drive_the_terminal(cli):
         ("[posting]\nundo_second = 5", "posting.undo_second"),
         ("[mastadon]", "mastadon"),
         ("[web\n", "line 1"),
+        ("[web]\n[web]", "delete the second"),
+        ("[web]\nhost = localhost", "straight quotation marks"),
         ('[mastodon]\naccess_token = "hunter2"', "mastodon.base_url"),
         ('[database]\nurl = "mysql://u:hunter2@localhost/x"', "database.url"),
     ],

@@ -15,7 +15,9 @@ from bot.desk import STORE_NAME
 from bot.given import article_given
 from bot.limits import checked_post
 from bot.workflow import opening
+from bot.workflow.drafting import DAEMON_LOCK
 from tests.cli.test_commands import one_error, rows
+from tests.fakes.fixtures import mastodon  # noqa: F401
 from tests.quick import POST, URL, in_review, look, staffed
 from tests.storage.test_schema import sqlite_only
 
@@ -148,3 +150,26 @@ def test_a_case_whose_drafting_fails_shows_as_a_problem(cli, desk, monkeypatch):
     staffed(desk)
     assert cli("queue", "add", "--post", POST, "--article", URL)[0] == 1
     assert health.problems(desk) == [f"1 case is stuck. Case 1: {look(desk, 1).case.problem}"]
+
+
+@pytest.fixture
+def answerable(make_desk, mastodon, monkeypatch):  # noqa: F811
+    """A desk whose case 1 the bot can answer."""
+    for key, value in mastodon.settings.items():
+        monkeypatch.setenv(f"FACTREPLY_MASTODON__{key.upper()}", value)
+    desk = staffed(make_desk())
+    in_review(desk, mastodon.post("sam@far.example", f"@factbot {POST}").url)
+    return desk
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_approving_says_when_nothing_would_send_the_reply(cli, answerable, running):
+    with answerable.store.exclusive(DAEMON_LOCK if running else "other"):
+        status, _, err = cli("queue", "approve", 1)
+    assert (status, "No daemon is running" in err) == (0, not running)
+
+
+def test_a_person_is_erased_by_their_profile_link_and_their_case_stays_closed(cli, answerable):
+    assert "Erased 1 post." in cli("erase", "https://far.example/@Sam")[1]
+    assert "reopen" not in cli("queue", "show", 1)[1]
+    assert "can't be reopened" in one_error(cli("queue", "reopen", 1))
