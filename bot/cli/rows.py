@@ -48,7 +48,7 @@ def run_rows(
         row = (
             {"id": number} | given | {name: value for name, value in cells.items() if value not in (None, "")}
         )
-        result = {"id": row["id"]} | ({"error": fault} if fault else _attempt(work, row))
+        result: Row = {"id": row["id"]} | ({"error": fault} if fault else _attempt(work, row))
         failed |= "error" in result
         if as_json:
             emit(result)
