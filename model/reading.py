@@ -92,7 +92,8 @@ _FURNITURE = _any(
     r"^\(?(?:read|see|learn|find out) (?:more|also|our|the full)\b",
     r"\b(?:click here|subscribe to our|sign up for our|our newsletter|all rights reserved|donate (?:now"
     r"|today))",
-    r"\b(?:we use cookies|cookie policy|follow us on|support our work|become a member|getty images)\b",
+    r"\b(?:we use cookies|cookie policy|follow us on|support our work|become a member)\b",
+    r"^\W*(?:\S+ ){0,8}getty images\W*$|[(/]getty images|getty images\)",
     r"\bflagged as part of\b|\bour partnership with\b|\bthird[- ]party fact[- ]?checking (?:scheme|program)",
     r"\bthis (?:article|story|fact[- ]?check) is (?:part of|available)\b|\bcontributed to this (?:report"
     r"|story)",

@@ -14,11 +14,12 @@ from model.fcrg.wording import wordings
 from model.reading import NEGATION, REFUTATION, Sentence, content_words
 from model.records import Draft, FactCheck, Stance, Voice
 from model.stance import post_stance
-from model.text import is_english
+from model.text import is_english, prose
 
 Fits = Callable[[str], bool]
 _NO_VOICE = Voice()
 _WORDINGS = 6
+_YES_OR_NO = re.compile(r"(?:Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Could|Will|Would) [^.!?]+\?+")
 
 
 def write_drafts(
@@ -93,7 +94,8 @@ def _in_english(post: str, article: FactCheck) -> bool:
 
 
 def _writer(post: str, article: FactCheck, fits: Fits, asked: bool, voice: Voice) -> Writer:
-    stance = Stance.ASKS if asked else post_stance(post, article)
+    asks = asked or _YES_OR_NO.fullmatch(prose(post))
+    stance = Stance.ASKS if asks else post_stance(post, article)
     # Naming the claim suits every post, so it is left out only for one that has the claim's words and no doubt.
     wanted = content_words(setting(article).claim)
     doubts = any(

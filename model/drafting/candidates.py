@@ -59,7 +59,7 @@ def candidates(article: FactCheck) -> tuple[Candidate, ...]:
     unique: dict[str, Candidate] = {}
     # An article's closing section often repeats a sentence, and it counts for more there.
     for candidate in sorted(found, key=lambda candidate: not candidate.sources[0].ruling):
-        if 25 <= len(candidate.text) <= MAX_LENGTH:
+        if 20 <= len(candidate.text) <= MAX_LENGTH:
             unique.setdefault(candidate.text, candidate)
     return (*unique.values(), *_from_title(article))
 
@@ -85,7 +85,9 @@ def _from_run(run: tuple[Sentence, ...], known: Setting) -> Iterator[Candidate]:
             and len(sentence.text) < 600
         )
         forms = (
-            pieces(sentence.text) if usable and (has_verb(sentence.text) or len(sentence.text) > 70) else []
+            pieces(sentence.text)
+            if usable and (has_verb(sentence.text) or len(sentence.text) > 70 or answers)
+            else []
         )
         singles = []
         for piece in forms:
@@ -96,7 +98,7 @@ def _from_run(run: tuple[Sentence, ...], known: Setting) -> Iterator[Candidate]:
             # Straight after the claim, "That" is the claim, which the reply or its post supplies.
             elif (
                 answers
-                and _THAT_IS.match(piece.text)
+                and (_THAT_IS.match(piece.text) or sentence.index == CONCLUSION)
                 and (text := stand_alone(piece.text, before, known, follows=True))
             ):
                 singles.append(Candidate(text, (sentence,), (*piece.cuts, "answer")))

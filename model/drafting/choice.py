@@ -34,6 +34,10 @@ _NOT_KNOWN = re.compile(
     r"|verified|able)"
     r"|(?:\bnot|n['’]t) (?:\w+ ){0,2}(?:know|establish|confirm|verif|determin|prove|clear|f[io]u?nd)|too (?:early|soon)"
 )
+_TELLS_OF_POSTS = re.compile(
+    r"\b(?:posts|users?|people online|social media)\b.*\b(?:claim|point|highlight|notic|post|sa[iy])|purportedly"
+    r"|^According to th\w+ posts|\bboasted\b|^Speculation"
+)
 _RUDE = re.compile(
     r"\b(?:ridiculous|absurd|ludicrous|idiot\w*|stupid\w*|nonsense|laughable|liar|silly)\b|\w\*\*|\w---",
     re.IGNORECASE,
@@ -111,6 +115,11 @@ def _leaning(reason: Reason, article: FactCheck) -> float:
     subject = re.match(r"(?:\w+ \w+ )?[Tt]he (\w+)", text)
     unexplained_subject = subject and subject[1] in unexplained(text, known.topic)
     faults = 1.3 * reason.only_answers(article) + 1.0 * bool(stranger) + 0.5 * bool(unexplained_subject)
+    doubts = NEGATION.search(text) or REFUTATION.search(text)
+    faults += 1.5 * bool(_TELLS_OF_POSTS.search(text) and not doubts) + 0.4 * bool(
+        unexplained(text, known.topic)
+    )
+    faults += not doubts and not content_words(text) & content_words(f"{known.topic} {_NO_NEWS}")
     # The public data has no unproven claims to learn from.
     unknown = (2 if _NOT_KNOWN.search(text) else -2) if article.verdict is Verdict.UNPROVEN else 0
     return 0.7 * bool(both_sides) + unknown - faults
@@ -136,10 +145,14 @@ def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
         return True
     # The entailment model can miss an echo of a claim that is known only as a question or a headline.
     wanted = content_words(setting(article).claim) - content_words(_NO_NEWS)
-    enough = 0.4 if judgement.affirms > 0.1 else 0.6
+    enough = 0.6 if stated and forms[0] is not Form.QUESTION and judgement.affirms <= 0.1 else 0.4
     echoes = (
         len(wanted & content_words(text)) >= enough * len(wanted)
         and not doubts
         and not _CONCEDES.search(text)
     )
-    return (stated and judgement.affirms > 0.6) or (echoes and not (stated and judgement.denies > 0.5))
+    # A headline leaves out names, and the model takes "Ann Lee" for a contradiction of "the mayor".
+    comparable = stated and (
+        forms[0] is not Form.QUESTION or re.search(r"\d|photo|image|video|clip|footage", text)
+    )
+    return (stated and judgement.affirms > 0.6) or (echoes and not (comparable and judgement.denies > 0.5))

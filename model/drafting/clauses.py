@@ -25,7 +25,8 @@ _CONNECTIVE = re.compile(
     r"|To be (?:clear|sure|fair)"
     r"|(?:Simply put|Put simply)|What['’]s more|On the (?:other hand|contrary)|By (?:contrast|comparison)"
     r"|After all"
-    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|First off|Right off|One thing is clear"
+    r"|(?:Perhaps m|M)(?:ore|ost) (?:important(?:ly)?|to the point)|In all|Needless to say|First off|Right off"
+    r"|One thing is clear"
     r"|Though|All in all|Crucially|Separately|For now"
     r"|On the other end of the spectrum"
     r"|To summarize|At the end of the day|On that (?:score|point|count)"
@@ -72,7 +73,7 @@ _REPORTS = re.compile(
 _SETTLES = re.compile(f"{NEGATION.pattern}|{REFUTATION.pattern}", re.IGNORECASE)
 _RATES = r"(?:we|Snopes|PolitiFact)(?: have|['’]ve| has)? (?:\w+ )?r(?:at|ul)(?:e|ed|es)\b"
 _RATING_AROUND = (
-    re.compile(rf"^(?:Because|Since|As|Given that) (?P<reason>.+), {_RATES}", re.IGNORECASE),
+    re.compile(rf"^(?:Because|Since|As|Given that) (?P<reason>.+,[\"”]?) {_RATES}", re.IGNORECASE),
     re.compile(rf"{_RATES}.{{3,70}}?,? (?:because|since|given that) (?!of\b)(?P<reason>.+)", re.IGNORECASE),
     re.compile(
         rf"^(?P<reason>.+?)(?:[,;]|{_DASH}) ?(?:and |so |(?:thus|therefore|as a result|as such),? "

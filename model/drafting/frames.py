@@ -28,7 +28,7 @@ _RATED: dict[Form, dict[str, float]] = {
     },
     Form.QUOTE: {'{who} rated the claim "{claim}" {rating}': 0.02, '{who} rated "{claim}" {rating}': 0.15},
     Form.SAID: {"{who} rated {claim} {rating}": 0},
-    Form.QUESTION: {"{claim} {who} rated that claim {rating}": 0, "{claim} {who} rated that {rating}": 0.1},
+    Form.QUESTION: {"{claim} {who} rated the claim {rating}": 0, "{claim} {who} rated it {rating}": 0.1},
     Form.THING: {"{who} checked {claim} and rated it {rating}": 0},
     Form.HEADLINE: {'In "{claim}", {who} rated the claim {rating}': 0},
 }

@@ -33,7 +33,7 @@ _AFTERWARDS = re.compile(
 )
 _INCOMPLETE = re.compile(
     r"^(?:[^A-Z]|[A-Z]{2,})*\b(?:he|she|it|they|his|her|their|this|these)\b|, but\b"
-    r"|\b(?:claimed|this writing|a number of|various)\b|^[^,]*, [a-z][^,]*$"
+    r"|\b(?:claimed|this writing|a number of|various|the same)\b|^[^,]*, [a-z][^,]*$"
 )
 _CLAIM_THAT = re.compile(
     r"\b(?:^No (?:evidence|proof)(?: that)?|(?:claims?|rumou?r|story|report) that|(?:\w+ing|for|behind|about|to|trust"

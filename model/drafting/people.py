@@ -42,6 +42,9 @@ def people(sentences: Sequence[str]) -> dict[str, list[str]]:
         middle = (name["middle"] or "").strip()
         if name.start() < covered or not _is_first_name(first) or last.lower() in MONTHS:
             continue
+        # "a Great Dane, Juliana": a first name doesn't follow an adjective of the same phrase.
+        if re.search(r"\b(?:[Aa]n?|[Tt]he) [A-Z][a-z]+ $", text[max(0, name.start() - 25) : name.start()]):
+            continue
         if middle.istitle() and len(middle) > 2 and not _is_first_name(middle):
             continue
         covered = name.end("last")
@@ -53,6 +56,8 @@ def people(sentences: Sequence[str]) -> dict[str, list[str]]:
 
 def _is_first_name(word: str) -> bool:
     if word in _TITLES or word.lower() in MONTHS or word in ("U.S.", "US", "UK", "U.K.", "EU", "AI", "TV"):
+        return False
+    if re.search(r"\w{4}ing$", word) and word != "Sterling":
         return False
     return word in _ALSO_WORDS or (not is_ordinary(word) and tag_of(word) in ("", "NNP"))
 

@@ -1,5 +1,6 @@
 """The reason picker, in three rounds that each read fewer candidates more closely."""
 
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -81,7 +82,9 @@ def nearness(article: FactCheck, found: Sequence[Candidate]) -> Floats:
 
 
 def against_claim(article: FactCheck, found: Sequence[Candidate]) -> list[tuple[str, str]]:
-    return [(candidate.text, claim_text(article)[:200]) for candidate in found]
+    # The entailment model can't judge a question, but it reads one without its first verb as a statement.
+    claim = re.sub(r"^(?:(?:Did|Does|Do|Is|Are|Was|Were|Has|Have) )?(.*)\?$", r"\1", claim_text(article))
+    return [(candidate.text, claim[:200]) for candidate in found]
 
 
 def third_rows(rows: Floats, states: Floats, close: Floats) -> Floats:

@@ -23,7 +23,8 @@ _WELL_KNOWN = word_set(
     original actual official full overall national latest largest highest lowest best"""
 )
 _LEANS_ON_ARTICLE = re.compile(
-    r"^(?:Meaning|Indicating|Suggesting|Aforementioned|Once again|As you can|On (?:the )?one hand|Below|Including"
+    r"^(?:Yesterday|Identified|Really|Afterwards|Imagine|In particular|Meaning|Indicating|Suggesting|Aforementioned"
+    r"|Once again|As you can|On (?:the )?one hand|Below|Including"
     r"|Doing so|In the first instance"
     r"|The result|Then"
     r"|Later|Until then|Since then|By then|Before that"
@@ -38,8 +39,8 @@ _LEANS_ON_ARTICLE = re.compile(
     r"|earlier) in this|(?:above|below)(?=[.,:)]|-mentioned)"
     r"|here(?=[.,:)]| at)|(?:until|since|by|back) then|(?:that|the) same (?:day|year|month|week|time|period)"
     r"|(?:this|last|next) "
-    r"(?:week|weekend|month|morning)|yesterday|tomorrow|(?:Mon|Tues|Wednes|Thurs|Fri|Satur"
-    r"|Sun)day(?!,? [A-Z\d])"
+    r"(?:week|weekend|month|morning)|yesterday|tomorrow|(?<!every )(?<!each )(?:Mon|Tues|Wednes|Thurs|Fri|Satur"
+    r"|Sun)day(?!,? [A-Z\d]| (?:morning|evening|night)s)"
     r"|(?:do|does|did|doing|done) (?:so|this|that|just that)|(?:numbers|figures|data) cited|that (?:year|day|month"
     r"|time|period|figure|number|point"
     r"|case|date)|in question|either(?=\.$)|as well(?=\.$)|(?:days?|weeks?|months?|years?) (?:later"
@@ -47,12 +48,17 @@ _LEANS_ON_ARTICLE = re.compile(
 )
 _LEANS_ON_PREVIOUS = re.compile(
     r"(?<!than \w{8} )(?<!than \w{6} )(?<!or \w{8} )\belse\b|\bthe (?:same )?period\b(?! of| from| between| \d)"
-    r"|\b(?:in|of|on|from) the same \w+(?!.* as )|\bin both cases\b|\binstead\.$|^None of the other|\bwas (?:his|hers"
+    r"|\b(?:in|of|on|from) the same \w+(?!.* as )|\b(?:in|under) both \w+|\beach \w+ found|^[^,\"]* called it a\b"
+    r"|\binstead\.$|^None of the other|\bwas (?:his|hers"
     r"|theirs)\.$",
     re.IGNORECASE,
 )
 _NO_REASON = re.compile(
-    r"\b(?:r(?:at|ul)(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this|a) (?:rating|ruling)"
+    r"(?:statement|claim|point|phrasing)\b.*(?:(?:needs|requires|ignores|leaves out|misses|missing|lacks) (?:\w+ ){0,3}"
+    r"(?:information|context|details|clarification|nuance)\W*$|tell the whole story\W*$|as far as it goes"
+    r"|element of truth)"
+    r"|\bis on solid ground\b|\b(?:r(?:at|ul)(?:e|es|ed) (?:it|this|that|the|his|her|their|\w+['’]s)\b|(?:our|this"
+    r"|a) (?:rating|ruling)"
     r"|Pants on Fire|(?:Mostly|Half) (?:True|False)|Truth-O-Meter|reached out|(?:not|n['’]t"
     r"|never) (?:\w+ )?(?:respond|reply|hear back|return (?:\w+ ){0,2}(?:request|call|e-?mail|inquir))"
     r"|will update|receive a response|frequently fact|has (?:fact-checked|addressed|a long history|debunked"
@@ -73,7 +79,8 @@ _WE = re.compile(
     rf"|(?:could|did|can)(?:n['’]t|['’]t| ?not)? (?:\w+ly )?(?:find|see|{_CHECKS}e?))\b)"
 )
 _UNFINISHED = re.compile(
-    r"\b(?:(?:it|that|they|would|could) (?:was|is|were|have|did|does)|(?:was|is|were) not|saying|and|read|can)\.$"
+    r"\b(?:(?:it|that|they|would|could) (?:was|is|were|have|did|does)|(?:was|is|were|do|does|did) not|saying|and|read"
+    r"|can)\.$"
 )
 _SPLIT_WORD = re.compile(r"(?:^| )(?:[b-uwyz] |[b-z],|[B-HJ-WYZ] (?=[a-z]{1,2} )(?!is|of|in|to|on|or|as|at))")
 _COUNT = re.compile(r"(?:One|Two|Three|Four|All \w+|Most|Some|None|Many|Each|Several|Few|Half) (\w+)")
@@ -189,7 +196,8 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
         return text
     before = text[: pronoun.start()]
     if mentions(before, setting.people) or re.search(
-        r"\b(?:[A-Z][a-z]+ [A-Z][a-z]+|(?:that|of|evidence) [A-Z][a-z]+|man|woman|boy|girl|president|person|student"
+        r"\b(?:[A-Z][a-z]+ [A-Z][a-z]+|(?:that|of|evidence|show(?:s|ed)?) [A-Z][a-z]+|man|woman|boy|girl|president"
+        r"|person|student"
         r"|officer|child|pope)\b",
         before,
     ):
@@ -205,12 +213,12 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
         return None
     surname = named[0].surname
     others = re.search(r"\b(?:man|woman|wife|husband|son|daughter|father|mother|spokes\w+)\b", previous)
-    others = others or any(
+    # Someone whom the claim doesn't name must be the only person in sight.
+    rivals = surname not in setting.topic and any(
         surname not in name
         for name in re.findall(r"(?<=. )[A-Z][a-z]+ [A-Z][a-z]+", previous[named[0].end :])
-        if surname not in setting.topic
     )
-    if others or surname in text or len(setting.people[surname]) > 1:
+    if others or rivals or surname in text or len(setting.people[surname]) > 1:
         return None
     return before + surname + "'s" * (pronoun[0].lower() == "his") + text[pronoun.end() :]
 

@@ -20,6 +20,7 @@ from model.text import URL, prose, squeeze
 _NO_LEAD = 0.25
 _PER_FRAME_COST = 1.5
 _UNNAMED = 6.0
+_ROOMY = 200
 _OFF_POINT = -2.0
 """A reason worth less than this is more often beside the point than not."""
 _SECOND_REASON = 0.3
@@ -66,8 +67,9 @@ class Writer:
             chosen.append(built)
         found = [built.draft for built in chosen]
         if chosen and (first := chosen[0].reason):
-            # Drafts differ by their reasons, so one borrows another's only when its own says too little.
-            taken = chosen[:1] if first.only_answers(self.article) else chosen
+            # Drafts differ by their reasons, so one borrows another's only with ample room or too little to say.
+            roomy = self.fits(found[0].text + " " + "x" * _ROOMY)
+            taken = chosen[:1] if roomy or first.only_answers(self.article) else chosen
             found[0] = self._with_second(found[0], first, _unused(usable, taken))
         return found or [self.headline_only()]
 
@@ -76,7 +78,7 @@ class Writer:
         fresh = [w for w in wordings if not any(w.lead in built.draft.text for built in chosen)] or wordings
         options = [self.around(reason, fresh, len(chosen)) for reason in _unused(usable, chosen)]
         best = max(filter(None, options), key=lambda built: built.worth, default=None)
-        if not chosen or (best and best.worth > min(_OFF_POINT, chosen[0].worth - 1)):
+        if not chosen or (best and (best.worth > _OFF_POINT or chosen[0].worth < 0)):
             return best or self.around(None, fresh)
         for reason in dict.fromkeys([chosen[0].reason, None]):
             used = [built.frame.words for built in chosen if built.reason is reason]
@@ -152,7 +154,7 @@ class Writer:
             for frame in frames.short_frames(self.article, again=again):
                 yield Frame(frame.text, frame.cost + handicap, names_claim=False), text
             named = named if handicap else []
-        elif not reason or not any(self.fits(self._layouts(None, frame, "")[0]) for frame in named):
+        elif not any(self.fits(self._layouts(None, frame, "")[0]) for frame in named):
             named = [*named, Frame(frames.unnamed_frame(self.article).text, _UNNAMED)]
         for frame in named:
             yield frame, reason.wording(self.article, f"{post} {frame.text}") if reason else ""

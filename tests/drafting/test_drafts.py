@@ -65,6 +65,28 @@ def test_someone_who_asked_is_thanked(post, asked):
     assert re.search(f"{NAMED}|sell the Harlow library", first)
 
 
+def test_a_post_that_repeats_the_claim_to_deny_it_is_not_told_that_it_is_wrong():
+    assert not texts(f"People keep saying {MYTH} She didn't, it's a hoax.", LIBRARY)[0].startswith(
+        STATES_A_VERDICT
+    )
+
+
+def test_ample_room_gets_a_second_sentence_of_reason():
+    first = texts(MYTH, LIBRARY, fits=partial(length.fits, "mastodon"))[0]
+    assert "still owns" in first
+    assert "no record" in first
+
+
+def test_an_echo_of_the_myth_is_never_a_reason():
+    echo = "Odalys Brenwick sold the Harlow library to a casino on the waterfront."
+    assert not any("waterfront" in text for text in texts("Hm.", replace(LIBRARY, claim="", text=echo)))
+
+
+def test_the_true_half_of_a_mixed_verdict_is_never_offered_alone():
+    article = replace(BUSES, text="Fare records show that single bus fares in Harlow did double in May.")
+    assert all(draft.bare for draft in write_drafts(BUSES.claim, article, fits=ON_X))
+
+
 def test_a_mixed_verdict_says_what_is_right_and_what_is_not():
     first = texts(BUSES.claim, BUSES)[0]
     assert all(part in first for part in ("did double", "only 5 percent", "Half True"))
@@ -88,15 +110,17 @@ def test_a_rating_written_as_prose_is_the_reason():
 
 def test_an_article_without_text_gets_bare_drafts():
     drafts = write_drafts("Hm.", replace(LIBRARY, text=""), fits=ON_X)
-    assert all(draft.bare and NAMED in draft.text and draft.text.endswith(URL) for draft in drafts)
+    assert NAMED in drafts[0].text
+    assert all(draft.bare and draft.text.endswith(URL) for draft in drafts)
     assert len({draft.text for draft in drafts}) == len(drafts) > 1
 
 
 @pytest.mark.parametrize("claim", ["", LIBRARY.title])
 @pytest.mark.parametrize("text", ["", LIBRARY.text])
 def test_a_headline_that_denies_the_claim_is_not_rated_in_its_place(claim, text):
-    for draft in texts("Hm.", replace(LIBRARY, claim=claim, text=text)):
-        assert re.search(rf"{NAMED}|Did the mayor sell the Harlow library\?", draft)
+    found = texts("Hm.", replace(LIBRARY, claim=claim, text=text))
+    assert re.search(rf"{NAMED}|Did the mayor sell the Harlow library\?", found[0])
+    assert not re.search(r"(?:claim|rated|that) \"?(?:No, )?the mayor didn't", " ".join(found))
 
 
 def test_a_missing_publisher_or_link_leaves_no_gap():

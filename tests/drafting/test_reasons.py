@@ -62,7 +62,11 @@ def test_no_cut_changes_the_meaning(sentence, distortion):
         "The lease was renewed that year.",
         "The deed is shown below.",
         "We have a huge deficit with Westmark.",
+        "We have verified three thousand illegal ballots.",
         "We rate this claim False.",
+        "Brenwick's statement is accurate but needs additional information.",
+        "The figures for income and poverty do not.",
+        "Cycling remains legal everywhere else in Harlow.",
         "Was the library ever for sale?",
     ],
 )
@@ -90,3 +94,8 @@ def test_a_surname_is_given_in_full_once_unless_the_reader_has_it():
         with_full_names(text, "Brenwick lied", SETTING)
         == "Tavish Okonkwo asked Brenwick, and Okonkwo left Harlow."
     )
+
+
+def test_a_word_before_a_name_is_not_taken_for_a_first_name():
+    text = ["Referencing Okonkwo, the blog showed a Great Dane Juliana.", "Okonkwo left.", "Juliana barked."]
+    assert people(text) == {}
