@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from model.audit.courtesy import CONNECTIVES
-from model.audit.details import Difference, differences, is_near_copy, namesakes, not_in_article, stray_names
+from model.audit.details import (
+    VOUCHES,
+    Difference,
+    differences,
+    is_near_copy,
+    namesakes,
+    not_in_article,
+    stray_names,
+)
 from model.audit.entailment import BACKED, OPPOSED, odds
 from model.audit.hearsay import echoes, repeated
 from model.audit.myths import (
@@ -13,11 +21,12 @@ from model.audit.myths import (
     is_about_origin,
     misreported,
     myth_finding,
+    only_claimed,
     only_hearsay,
     reports,
     restated_myth,
 )
-from model.audit.passages import Passage, Source, in_order, with_publisher
+from model.audit.passages import ATTRIBUTES, Passage, Source, in_order, with_publisher
 from model.audit.statements import publisher_of
 from model.particulars import fold, is_negated, plain, share, stems, words
 from model.records import Backing, Finding, Verdict
@@ -81,6 +90,7 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
     # Denying a false claim is what the whole article does, so less is asked of one passage.
     claim = statement(source.article)
     denies = is_negated(fact) and not is_negated(claim) and share(stems(fact), stems(claim)) >= 0.5
+    denies = denies and not ATTRIBUTES.search(fact) and not VOUCHES.search(fact)
     needed = 0.6 if denies and source.article.verdict is Verdict.FALSE else BACKED
     failure = None
     for chosen in source.premises(fact, with_myth=about_rumour):
@@ -90,7 +100,9 @@ def _entailed(fact: str, sentence: str, source: Source) -> Backing | Finding:
         if found.entailed >= needed and (denies or found.contradicted < 0.05) and not difference:
             if myth := misreported(fact, chosen, source):
                 return myth_finding(fact, sentence, myth, source)
-            if about_rumour or not (myth := only_hearsay(fact, chosen, source)):
+            if about_rumour or not (
+                myth := only_hearsay(fact, chosen, source) or only_claimed(fact, chosen, source)
+            ):
                 return Backing(sentence=sentence, passage=shown)
             failure = myth_finding(fact, sentence, myth, source)
             continue

@@ -38,7 +38,8 @@ _UNITS = {
     stem(word)
     for word in word_set(
         """second minute hour day week month year decade century mile kilometer kilometre km meter metre foot
-        feet inch acre hectare pound kilogram kg gram ton tonne gallon liter litre cent pence degree"""
+        feet inch acre hectare pound kilogram kg gram ton tonne gallon liter litre cent pence degree
+        milligram mg microgram ounce millimeter millimetre centimeter centimetre yard milliliter millilitre"""
     )
 }
 _ABSOLUTES = [
@@ -65,7 +66,7 @@ HEDGE = re.compile(
     r"|potentially|(?:un)?likely|probably|suggests?|suspect\w*|appears?(?= to)|appeared(?= to)|seem(?:s|ed)?"
     r"|apparently|reportedly|chance|uncertain|unclear|can(?! not)|estimat\w+|believe[sd]?|think)\b"
 )
-_VOUCHES = re.compile(
+VOUCHES = re.compile(
     r"\b(?:(?<!be )(?<!been )confirmed|admitted|denied|announced|apologi[sz]ed|acknowledged)\b"
 )
 _SPEECH = re.compile(
@@ -144,7 +145,7 @@ def differences(fact: str, passages: Sequence[str]) -> Iterator[Difference]:
             and not re.search(r"\b(?:at|after|not) all\b|\ball but\b", fold(fact))
         ):
             yield "qualifier", f"The draft says “{min(marks)}”, which the article doesn't."
-    if _VOUCHES.search(fold(fact)) and not any(_speaks_in(fact, text) for text in passages):
+    if VOUCHES.search(fold(fact)) and not any(_speaks_in(fact, text) for text in passages):
         yield "unbacked", "The article doesn't give this as anyone's statement."
     if (
         said & {"highest", "lowest"}
@@ -230,7 +231,7 @@ def _between(text: list[str], first: str, second: str) -> list[str]:
 
 def _speaks_in(fact: str, passage: str) -> bool:
     """Whether whoever confirms or denies in the fact is reported as speaking in the passage."""
-    speaker, text = stems(_VOUCHES.split(fold(fact))[0]), fold(passage)
+    speaker, text = stems(VOUCHES.split(fold(fact))[0]), fold(passage)
     return any(
         not speaker
         or speaker & stems(text[: speech.end() + 25])

@@ -20,6 +20,7 @@ _OPENERS = (
     r"(?:claim|rumou?r|myth|hoax|assertion|theory|allegation|impression|idea|notion|suggestion|implication)s?"
     r"(?: [\w,]+){0,7}? (?:that|saying)|rumou?rs? (?:of|about)|rumou?red",
     r"alleg(?:e[sd]?|edly|ing)|purport\w+|supposed(?:ly)?(?! to)|assert(?:s|ed|ing)|insist\w+|accus(?:e[sd]|ing)",
+    r"so far as to \w+",
     r"as [^,]{3,50} (?:sees|tells|puts|would have) it|in [^,]{3,30} (?:view|telling|opinion)",
     r"attributed (?:his|her|their)|believed|posit(?:s|ed|ing)|falsely \w+|whether|if [^,.]{3,60} (?:had|were|truly"
     r"|really)",

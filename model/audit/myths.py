@@ -177,3 +177,12 @@ def misreported(fact: str, chosen: list[Passage], source: Source) -> str:
         return ""
     close = (passage for passage in chosen if share(stems(fact), stems(passage.premise)) >= 0.6)
     return next((passage.text for passage in close if _misreports(fact, passage)), "")
+
+
+def only_claimed(fact: str, chosen: list[Passage], source: Source) -> str:
+    """The claim, where a fact is a piece of it and the closest passage doesn't plainly say the same."""
+    claim, closest = statement(source.article), chosen[0].premise
+    if source.article.verdict.side == "true" or len(stems(fact)) < 4 or not echoes(fact, claim, 0.9):
+        return ""
+    plainly = is_negated(fact) == is_negated(closest) and odds(closest, fact).entailed >= BACKED
+    return "" if plainly else claim

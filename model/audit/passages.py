@@ -31,6 +31,7 @@ _SETS_SCENE = re.compile(
     r"(?:[^,]{0,25}, )?(?:\w+ )?[Aa]fter ((?:(?!claim|rumou?r|alleg).){25,}?), (?:\w+ ){0,3}(?:posts?|rumou?rs?"
     r"|users)\b"
 )
+_RETELLS = re.compile(r"In the (?:story|tale|narrative),|(?:As the|The) (?:story|tale) (?:goes|begins)")
 _RUNS_ON = re.compile(r"(?:Rather|Then|Worse|He|She|They)\b")
 _SOURCED = re.compile(r"According to (?:\w+ ){0,3}(?:posts?|story|meme|rumou?r|users|claim)")
 ATTRIBUTES = re.compile(r"\b(?:said|says?|told|wrote|[Aa]ccording to|added|explained|found|stated)\b")
@@ -143,6 +144,7 @@ def as_source(article: FactCheck) -> Source:
     if len(article.rating.split()) > 4:
         # Some publishers give a conclusion in place of a rating.
         entries += [(text, False, False) for text in sentences(tidy(article.rating))]
+    retold = {each.paragraph for each in reading.sentences if _RETELLS.match(each.text)}
     credited = {each.paragraph for each in reading.sentences if ATTRIBUTES.search(each.text)}
     for each in reading.sentences:
         if each.role in (Role.FINDING, Role.MYTH):
@@ -152,7 +154,9 @@ def as_source(article: FactCheck) -> Source:
                 len(stems(each.text)) > 3
                 and f" {' '.join(words(each.text))} " in f" {' '.join(words(claim))} "
             )
-            myth = myth or (disputed and copy)
+            myth = myth or (
+                disputed and (copy or (each.paragraph in retold and not REFUTATION.search(each.text)))
+            )
             # A report of the myth often runs on into the next sentence.
             before = reading.sentences[each.index - 1]
             if disputed and each.index and before.paragraph == each.paragraph and before.role is Role.MYTH:
@@ -213,4 +217,8 @@ def _claimant_speaks(text: str, article: FactCheck) -> bool:
         return False
     if speech[1] in ("He", "She", "They", "It", "he", "she"):
         return share(stems(statement(article)), stems(text)) >= 0.4
-    return made_claim(speech[1], article)
+    said = text[speech.end() :]
+    repeats = share(stems(said), stems(statement(article))) >= 0.6 and not (
+        NEGATION.search(said) or REFUTATION.search(said)
+    )
+    return repeats or made_claim(speech[1], article)

@@ -11,6 +11,8 @@ FERRY = FactCheck(
     publisher="Harbor Checks",
     text="""A post shared in March 2024 claimed that Mayor Dana Whitlock sold the Port Alden ferry to a casino company.
 "The crew were all fired on the same night and the boat is gone for good," the post reads.
+In the story, the mayor signs the papers at midnight. Her driver then throws the ship's bell into the sea.
+The Gull Gazette said Whitlock sold the ferry.
 The city still owns the ferry, according to the state vessel registry.
 The ferry was taken out of service for 12 weeks so that its engine could be replaced.
 The repair cost $340,000, and the inspection cost $18,000.

@@ -91,7 +91,12 @@ def test_a_spoiled_draft_gets_a_finding_of_its_kind(text, kind):
 
 @pytest.mark.parametrize(
     "text",
-    ["The crew were all fired on the same night.", "False. The harbor master had stolen a lighthouse lamp."],
+    [
+        "The crew were all fired on the same night.",
+        "The driver threw the ship's bell into the sea.",
+        "Whitlock sold the ferry.",
+        "False. The harbor master had stolen a lighthouse lamp.",
+    ],
 )
 def test_what_the_article_only_repeats_backs_nothing(text):
     assert check(text).status != "supported"
