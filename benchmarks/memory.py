@@ -2,7 +2,7 @@
 
 python -m benchmarks.memory DATA [--cases 5000]
 
-A real `factreply run` works through the posts of DATA/politifact-posts, each made distinct, with their 340
+A real `factreply run` works through the posts of DATA/politifact-posts, each made distinct, with their
 articles. Linux only: it reads the daemon's resident set from /proc.
 """
 

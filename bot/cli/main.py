@@ -1,5 +1,7 @@
 """The entry point: gathers the commands and turns expected faults into one line."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -12,6 +14,11 @@ from bot import logs
 from bot.cli.groups import app
 from bot.cli.output import complain
 from bot.errors import EXPECTED
+
+# The libraries make millions of objects that live as long as the process. Scanning them for cycles, again and
+# again while importing and once more on the way out, would be a third of a short command's time.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 for module in pkgutil.iter_modules(bot.cli.__path__, "bot.cli."):
     importlib.import_module(module.name)
