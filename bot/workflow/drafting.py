@@ -21,7 +21,7 @@ from bot.workflow.view import View, view
 from model.ratings import verdict_of
 from model.records import Check, Verdict
 from model.text import HANDLE, squeeze
-from storage import articles, cases, drafts, replies
+from storage import articles, cases, drafts, posts, replies
 from storage.records import Case, State
 from storage.store import Connection
 
@@ -96,7 +96,8 @@ def match_case(desk: Desk, case_id: int) -> None:
 
         with desk.store.read() as db:
             newest = articles.newest_claim_id(db)
-        result = match_post(desk, seen.post_text)
+            parent = posts.find(db, seen.subject.platform, seen.subject.parent_id)
+        result = match_post(desk, "\n".join([seen.post_text, *([parent.text] if parent else [])]))
         if result.confident:
             complete(desk, result.matches[0].claim_id)
         offered = [
