@@ -27,6 +27,7 @@ from model.records import FactCheck, Stance
 from model.text import is_english, prose, sentences, squeeze
 
 _LONGEST_POST = 3000
+_LACKS = "The claim names {}, and the post doesn't. It may be about someone or something else."
 _DEBUNKS = re.compile(
     r"\b(?:false(?:ly)?|fake|hoax|myth|debunk\w*|untrue|not (?:true|real|correct)|no evidence|bogus|lie[sd]?"
     r"|lying|made[- ]up|fabricated|doctored|photoshopped|satire|misinformation|wrong|nonsense|baseless)\b"
@@ -193,10 +194,10 @@ def _years(text: str) -> set[int]:
 def _other_year(sentence: str, claim: str, known: str, article: FactCheck) -> str:
     given, claimed = _years(sentence), _years(claim)
     if given and claimed and not given & claimed and not min(claimed) < min(given) < max(claimed):
-        return f"The post is about {min(given)}, and the claim about {min(claimed)}."
+        return f"The post says {min(given)}, and the claim {min(claimed)}."
     dated = {article.published.year} if article.published else _years(article.url)
     if given and article.text and not given & (_years(known) | dated):
-        return f"The post is about {min(given)}, a year that the article doesn't mention."
+        return f"The post says {min(given)}, a year that the article doesn't mention."
     return ""
 
 
@@ -225,21 +226,21 @@ def _other_name(post: str, sentence: str, claim: str, topic: str, known: str) ->
                 and not has_name(own[0], topic)
                 and share(stems(claim), stems(sentence)) >= 0.4
             ):
-                return f"The post is about {name}, and the claim about {other}."
+                return f"The post names {name}, and the claim {other}."
     overlap = share(stems(claim), stems(sentence))
     for new in lacking(sentence, topic):
         for old in (missing := lacking(claim, post)):
             if len(missing) == len(proper_names(claim)) and len(lacking(post, topic)) == len(
                 proper_names(post)
             ):
-                return f"The post is about {new}, and the claim about {old}."
+                return _LACKS.format(old)
             stranger = not any(has_name(word, known) for word in words(new))
             same_place = len(_around(sentence, new) & _around(claim, old))
             full_names = " " in new and " " in old
             if (same_place >= 2 - stranger and overlap >= 0.3) or (
                 stranger and (overlap >= 0.5 or full_names)
             ):
-                return f"The post is about {new}, and the claim about {old}."
+                return _LACKS.format(old)
     return ""
 
 

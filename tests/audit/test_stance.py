@@ -32,7 +32,7 @@ def test_a_title_that_denies_the_claim_is_not_taken_for_it():
 @pytest.mark.parametrize(
     ("post", "article", "named"),
     [
-        ("Mayor Felix Okoro sold the Port Alden ferry to a casino company", FERRY, "Felix Okoro"),
+        ("Mayor Felix Okoro sold the Port Alden ferry to a casino company", FERRY, "names Dana Whitlock"),
         ("Mayor Rupert Whitlock sold the Port Alden ferry to a casino company", FERRY, "Rupert Whitlock"),
         ("Brenton closed its library for good in 2009", LIBRARY, "2009"),
         ("Whitlock gave a lovely speech at the flower show", FERRY, "doesn't seem to be about"),
