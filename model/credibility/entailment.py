@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model import pretrained
+from model.credibility.disputes import Dispute, dispute_in, gives_verbatim
 from model.credibility.framing import Frame, agreement, frame_of, reports_something
 from model.credibility.judge import Pair, judge
 from model.credibility.linear import Array
@@ -54,7 +55,7 @@ def read_evidence(claim: str, evidence: Sequence[Evidence], weights: Array) -> l
 
 def plain_pair(claim: str, item: Evidence) -> Pair | None:
     """What the judge is asked about evidence that speaks for itself in one passage, to train it on."""
-    questions = _ask_texts(claim, [item])
+    questions = _ask_nearest(claim, {item: _sentences(item)})
     return questions[0].pairs[-1] if questions and questions[0].decide in (_plain, _clearer) else None
 
 
@@ -79,7 +80,7 @@ def _ask_rated(claim: str, item: RatedClaim) -> _Question | None:
         same = min(forward[0], backward[0])
         # "X" and "not X" are opposites; two claims that merely exclude each other may both be false.
         negated = is_negated(claim) != is_negated(item.text)
-        parallel = min(share(stems(claim), stems(item.text)), share(stems(item.text), stems(claim))) > 0.75
+        parallel = _parallel(claim, item.text)
         opposite = min(forward[1], backward[1]) * (negated and parallel)
         if item.verdict.side == "true":
             return certainty * forward[0], certainty * opposite
@@ -89,9 +90,57 @@ def _ask_rated(claim: str, item: RatedClaim) -> _Question | None:
     return _Question(item, passage, [(item.text, claim), (claim, item.text)], decide)
 
 
+def _parallel(claim: str, other: str) -> bool:
+    return min(share(stems(claim), stems(other)), share(stems(other), stems(claim))) > 0.75
+
+
+def _sentences(item: Evidence) -> list[str]:
+    return sentences(URL.sub("", item.text))
+
+
 def _ask_texts(claim: str, evidence: list[Evidence]) -> list[_Question]:
-    wanted = stems(claim)
-    texts = [sentences(URL.sub("", item.text)) for item in evidence]
+    texts = {item: _sentences(item) for item in evidence}
+    disputes = {item: found for item, parts in texts.items() if (found := dispute_in(claim, parts))}
+    texts |= {item: [] if _settled(claim, found) else found.findings for item, found in disputes.items()}
+    questions = {one.evidence: one for one in _ask_nearest(claim, texts)}
+    checks = {
+        item: _ask_dispute(claim, item, found, questions.get(item))
+        for item, found in disputes.items()
+        if found.report
+    }
+    return [*checks.values(), *(one for item, one in questions.items() if item not in checks)][:MOST_READ]
+
+
+def _settled(claim: str, dispute: Dispute) -> bool:
+    """The writer's verdict leaves nothing for the findings to add."""
+    return dispute.side == "unsure" or bool(dispute.side and gives_verbatim(claim, dispute.report))
+
+
+def _ask_dispute(claim: str, item: Evidence, dispute: Dispute, findings: _Question | None) -> _Question:
+    """The verdict on the reported statement decides, as far as that is the claim. Else the findings do."""
+    verdict = "" if dispute.verdict in dispute.report else f" … {dispute.verdict}"
+    passage = findings.passage if findings and not dispute.side else dispute.report + verdict
+    if dispute.side == "unsure":
+        return _Question(item, passage, [], lambda: (0.0, 0.0))
+    verbatim = gives_verbatim(claim, dispute.report)
+    negated = is_negated(claim) != is_negated(dispute.reported) and _parallel(claim, dispute.reported)
+
+    def decide(reported: Stance, *answers: Stance) -> Stance:
+        same, opposite = reported[0], reported[1] * negated
+        if dispute.side and max(same, opposite) > 0.5:
+            return (same, opposite) if dispute.side == "true" else (opposite, same)
+        support, refutation = findings.decide(*answers) if findings else (0.0, 0.0)
+        # Amid findings, the myth is often retold with nothing to mark it.
+        return support * (dispute.side == "true" or opposite > 0.5), refutation * (dispute.side != "true")
+
+    asked = as_named_in(dispute.report, claim.removeprefix("Says "))
+    pair = (claim, claim) if verbatim else (dispute.reported, asked)
+    return _Question(item, passage, [pair, *(findings.pairs if findings else [])], decide)
+
+
+def _ask_nearest(claim: str, evidence: dict[Evidence, list[str]]) -> list[_Question]:
+    """Ask about the passage nearest the claim, among the sentences given for each piece of evidence."""
+    wanted, texts = stems(claim), list(evidence.values())
     shortlists = [
         sorted(range(len(parts)), key=lambda index: -share(wanted, stems(parts[index])))[:_SHORTLIST]
         for parts in texts
@@ -115,7 +164,7 @@ def _ask_texts(claim: str, evidence: list[Evidence]) -> list[_Question]:
         if not about_another(
             claim, " ".join(parts[max(0, near[0] - 1) : near[0] + 1]), paraphrase=closeness >= _PARAPHRASE
         )
-    ][:MOST_READ]
+    ]
 
 
 def _ask_text(claim: str, item: Evidence, parts: list[str], near: list[int]) -> _Question:

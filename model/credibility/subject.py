@@ -24,6 +24,10 @@ from model.particulars import (
 _EXCLUSIVE = re.compile(
     r"\b(?:\w{3,}est|most|first|only|last|capital|discovered|invented|wrote|founded|painted|composed|won)\b"
 )
+_TITLED = re.compile(
+    r"\b(Mayor|Governor|Senator|(?:Vice )?President|(?:Prime )?Minister|Chancellor|Judge|Councill?or|Sheriff"
+    r"|Secretary|Professor|Commissioner|Congress(?:wo)?man) ([A-Z][\w-]+(?: [A-Z][\w-]+)*)"
+)
 _CLAUSE = re.compile(r"[,:;.]|\b(?:that|but|found|finds?|shows?|showed|says?|said)\b")
 
 
@@ -78,6 +82,18 @@ def as_named_in(text: str, claim: str) -> str:
         shorter = set(theirs.split()) < set(run.split()) and theirs.split()[-1] == run.split()[-1]
         if person and shorter:
             claim = claim.replace(run, theirs)
+    return _by_role(text, claim)
+
+
+def _by_role(text: str, claim: str) -> str:
+    """The claim with "the mayor" for "Mayor Jo Ash", where the text says so and names nobody else."""
+    if any(not _mentions(claim, name) for name in _named(text)):
+        return claim
+    for role, name in _TITLED.findall(claim):
+        if re.search(rf"\bthe {role.lower()}\b", fold(text)) and not set(words(name)) & set(words(text)):
+            claim = claim.replace(
+                f"{role} {name}", f"{'The' if claim.startswith(role) else 'the'} {role.lower()}"
+            )
     return claim
 
 

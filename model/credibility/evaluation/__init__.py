@@ -17,6 +17,7 @@ def measure(data: Path, parts: Sequence[str], model: Path | None) -> Iterator[Re
         "snopes": lambda: folds.measure(data, "snopes", model),
         "politifact": lambda: folds.measure(data, "politifact", model),
         "swaps": lambda: prose.swapped(model),
+        "articles": lambda: prose.articles(data, model),
         "wikipedia": lambda: prose.hoaxes(data, model),
         "stance": lambda: prose.stance(data, model),
         "trend": lambda: arrival.measure(data, model),

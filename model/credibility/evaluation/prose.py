@@ -1,4 +1,4 @@
-"""The shipped model on ordinary prose: swapped evidence, Wikipedia's hoaxes, and stance."""
+"""The shipped model on ordinary prose: swapped evidence, whole articles, Wikipedia's hoaxes, and stance."""
 
 import csv
 import json
@@ -17,10 +17,14 @@ from model.credibility.linear import hashed
 from model.credibility.records import Method
 from model.credibility.scorers import stance_terms
 from model.credibility.weights import Weights, load
+from model.ratings import stated_rating, verdict_of
 from model.records import Evidence
+from model.text import sentences
 
 FNC_SAMPLE = 60
 """Pairs of each class. The entailment model would take an hour on all 25,413."""
+ARTICLE_SAMPLE = slice(25, 65)
+"""Of the shuffled articles. The rules were developed on the first 25."""
 _SIDES = ("supports", "refutes", "neither")
 
 
@@ -54,6 +58,36 @@ def swapped(model: Path | None) -> Iterator[Result]:
             }
         )
     yield Result(f"Swapped evidence: {len(cases)} model-written claims", rows)
+
+
+def articles(data: Path, model: Path | None) -> Iterator[Result]:
+    """Each rated claim with the fact-check's own text as its only evidence."""
+    lines = existing(data / "politifact-posts" / "articles.jsonl").read_bytes().splitlines()
+    random.Random(0).shuffle(lines)
+    cases = [json.loads(line) for line in lines[ARTICLE_SAMPLE]]
+    truth, rows = np.array([verdict_of(case["rating"]).side for case in cases]), []
+    for name, prepare in (("whole", str), ("rating cut", _without_rating)):
+        given = np.array(
+            [
+                assess(case["claim"], [Evidence(text=prepare(case["text"]))], model=model).label
+                for case in cases
+            ]
+        )
+        right, sided = given == truth, given != "unsure"
+        rows.append(
+            {
+                "text": name,
+                "right": mean(right),
+                "unsure": mean(~right & ~sided),
+                "wrong_side": mean(~right & sided),
+            }
+        )
+    yield Result(f"Whole articles: {len(cases)} PolitiFact checks", rows)
+
+
+def _without_rating(text: str) -> str:
+    kept = ([part for part in sentences(line) if not stated_rating(part)] for line in text.splitlines())
+    return "\n".join(" ".join(parts) for parts in kept if parts)
 
 
 def hoaxes(data: Path, model: Path | None) -> Iterator[Result]:
