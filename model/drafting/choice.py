@@ -34,9 +34,20 @@ _NOT_KNOWN = re.compile(
     r"|verified|able)"
     r"|(?:\bnot|n['’]t) (?:\w+ ){0,2}(?:know|establish|confirm|verif|determin|prove|clear|f[io]u?nd)|too (?:early|soon)"
 )
+_SETTLES = re.compile(r"\bno (?:\w+ ){0,2}(?:evidence|record|proof|reports?)\b|, not \$?\d")
 _TELLS_OF_POSTS = re.compile(
     r"\b(?:posts|users?|people online|social media)\b.*\b(?:claim|point|highlight|notic|post|sa[iy])|purportedly"
     r"|^According to th\w+ posts|\bboasted\b|^Speculation"
+)
+_VAGUE = re.compile(
+    r"\b(?:requires|needs|lacks|misses|missing|ignores|omits|leaves out) (?:\w+ ){0,3}(?:context|nuance|information"
+    r"|details?)(?:\.| and)|\b(?:onto something|overstates the case|close to the truth|reasonable definition"
+    r"|some of (?:their|the|these) claims|discredits? the claims?|made (?:this|the same|a similar) claim)\b"
+)
+"""A judgement of the claim with no fact behind it."""
+_DIGRESSES = re.compile(
+    r"(?:If|You|Prior to|Shortly|Before|Per [^,]+, the [a-z]+)\b|\"[^\"]+,\" said"
+    r"|(?:\w+ ){0,5}(?:posts|users|people online) (?:\w+ )?(?:claimed|highlighted|pointed)"
 )
 _RUDE = re.compile(
     r"\b(?:ridiculous|absurd|ludicrous|idiot\w*|stupid\w*|nonsense|laughable|liar|silly)\b|\w\*\*|\w---",
@@ -120,9 +131,11 @@ def _leaning(reason: Reason, article: FactCheck) -> float:
         unexplained(text, known.topic)
     )
     faults += not doubts and not content_words(text) & content_words(f"{known.topic} {_NO_NEWS}")
+    faults += 1.8 * bool(_VAGUE.search(text)) + 0.7 * bool(_DIGRESSES.match(text))
     # The public data has no unproven claims to learn from.
     unknown = (2 if _NOT_KNOWN.search(text) else -2) if article.verdict is Verdict.UNPROVEN else 0
-    return 0.7 * bool(both_sides) + unknown - faults
+    settles = article.verdict is Verdict.FALSE and _SETTLES.search(text)
+    return 0.7 * bool(both_sides) + 0.5 * bool(settles) + unknown - faults
 
 
 def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:

@@ -92,7 +92,10 @@ _BOUNDARY = re.compile(
 _OPENING = re.compile(r"(?:While|Although|Though|Even though|Despite|Contrary to|Regardless of|Aside from)\b")
 _SETTING = re.compile(
     r"^In an? (?:\w+ ){0,2}(?:email|statement|interview)[^,]{0,40}, |^As of this writing, "
-    r"|(?<=[a-z])(?<!one) in question\b| (?:via|by|over|in an) (?:email|phone)(?= that|\.$)"
+    r"|(?<=[a-z])(?<!one) in question\b| (?:via|by|over|in an) (?:email|(?:tele)?phone)(?= that|\.$)"
+    # What someone said or posted stays true without its date; a figure or a state of affairs may not.
+    r"|^On [A-Z][a-z]+\.? \d\d?(?:, \d{4})?, "
+    r"(?=(?:[A-Z][\w.]* ){1,4}(?:indeed )?(?:posted|wrote|tweeted|announced) )"
 )
 
 

@@ -94,7 +94,7 @@ def named_frames(article: FactCheck) -> tuple[Frame, ...]:
     who, word = publisher(article) or "A fact-check", rating(article)
     found = [
         Frame(
-            template.format(who=who, claim=naming.text, rating=word),
+            _apart(template, word).format(who=who, claim=naming.text, rating=word),
             naming.cost + cost,
             True,
             frozenset(content_words(naming.text)),
@@ -103,6 +103,11 @@ def named_frames(article: FactCheck) -> tuple[Frame, ...]:
         for template, cost in (_RATED if word else _CHECKED)[naming.form].items()
     ]
     return tuple(sorted(found, key=lambda frame: frame.cost))
+
+
+def _apart(template: str, word: str) -> str:
+    """The template with a word between a quoted claim and a quoted rating."""
+    return template.replace('" {rating}', '" as {rating}') if word.startswith('"') else template
 
 
 def unnamed_frame(article: FactCheck) -> Frame:

@@ -48,6 +48,11 @@ _DENIAL = re.compile(
     r"(?:(?:No|Seriously|Sorry), )?(?P<subject>[^,:;?]{2,60}?) (?P<verb>did|does|do|is|was|are|were|has|have)(?:n't"
     r"| not) (?P<rest>[^:;?—]{12,})"
 )
+_TEASER = re.compile(
+    r"(?:\.|(?<=\?)|(?<=\.')| —) (?:[Hh]ere(?:'s| are)|What we know|We (?:checked|looked))\b[^.?]*$"
+)
+_POSTS_CLAIM = re.compile(r"(?:Posts claim|Rumou?r (?:claims|says)) (?:that )?([^:;?—,]+)")
+_OPENS_QUESTION = re.compile(r"(?:Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Could|Will|Would) ")
 _QUOTED = re.compile(r"(?<!\w)'.+?'(?!\w)")
 _FAKE_THING = re.compile(
     r"\b(?:for|of|by) (?:this |these )?(?:fake|bogus|doctored|fabricated) "
@@ -87,7 +92,7 @@ def _reported(sentence: str) -> str:
 
 
 def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator[Naming]:
-    title = unstopped(straight(title))
+    title = _TEASER.sub("", unstopped(straight(title)))
     wanted, words = content_words(claim), content_words(title)
     # A title speaks for its page's main claim, which need not be this one.
     if claim and len(wanted & words) < 0.5 * min(len(wanted), len(words)):
@@ -100,6 +105,8 @@ def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator
     if question and not re.search(r"^(?:Wh|How)|\bor\b|\bas\b.*(?:say|said|claim)", question[0]):
         asked = _QUOTED.sub("", question[0])
         plain = not NEGATION.search(asked) and not REFUTATION.search(asked)
+        # Beside a claim of its own, a title such as "Ann Lee's double standard?" is only a comment.
+        plain = plain and (not claim or has_verb(asked) or bool(_OPENS_QUESTION.match(asked)))
         if plain and len(asked.split()) > 2 and not re.search(r"\b(?:[Tt]his|[Tt]hese)\b|myth", question[0]):
             yield Naming(Form.QUESTION, question[0], 0.25)
     that = _CLAIM_THAT.search(title)
@@ -111,9 +118,11 @@ def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator
     ):
         yield Naming(Form.CLAUSE, that[1], 0.3)
     # Headlines in title case don't read as prose.
-    if not re.search(r"\b(?!with|from)[a-z]{4,}", title) or re.search(r"[a-z]\.'? ", title):
+    if not re.search(r"\b(?!with|from)[a-z]{4,}", title) or re.search(r"[a-z](?<!\b[JSD]r)\.'? ", title):
         return
-    if fake := _FAKE_THING.search(title):
+    if not claim and (posts := _POSTS_CLAIM.fullmatch(title)):
+        yield Naming(Form.QUOTE, nested(posts[1][:1].upper() + posts[1][1:]), 0.3)
+    elif fake := _FAKE_THING.search(title):
         yield Naming(Form.THING, f"the supposed {fake[1]}", 0.3)
     elif (thing := _THING.search(title)) and not REFUTATION.search(thing["rest"]):
         yield Naming(Form.THING, f"the {thing['noun'].lower()} {thing['rest']}", 0.35)
@@ -131,7 +140,7 @@ def from_title(title: str, claim: str, verdict: Verdict, usage: str) -> Iterator
     elif (
         not claim
         and verdict is Verdict.TRUE
-        and not re.search(r"[?:;—]|claim|\b[Rr]eal\b|authentic|correct", title)
+        and not re.search(r"[?:;—]|claim|\b[Rr]eal\b|authentic|correct|^(?:Wh[ya]|How )|\bbut\b", title)
     ):
         plain_title = title.removeprefix("Yes, ")
         yield Naming(Form.QUOTE, nested(plain_title[:1].upper() + plain_title[1:]), 0.3)

@@ -83,6 +83,7 @@ _UNFINISHED = re.compile(
     r"|can)\.$"
 )
 _SPLIT_WORD = re.compile(r"(?:^| )(?:[b-uwyz] |[b-z],|[B-HJ-WYZ] (?=[a-z]{1,2} )(?!is|of|in|to|on|or|as|at))")
+_RUN_IN_HEADING = re.compile(r"[a-z][’']? (?:The (?:UK |[a-z])|(?:This|There|It|People) [a-z])")
 _COUNT = re.compile(r"(?:One|Two|Three|Four|All \w+|Most|Some|None|Many|Each|Several|Few|Half) (\w+)")
 _IS_MEDIA = re.compile(
     r"It (?:\w+ly |first |(?:did|does)(?: not|n['’]t) )?(?:show(?:s|ed)?|originated|depict(?:s|ed)?"
@@ -133,6 +134,8 @@ def stand_alone(text: str, previous: str, setting: Setting, *, follows: bool = F
     if not re.search(r"[.][\"”’']*$", text) or text[0] in "([" or _NO_REASON.search(bare):
         return None
     if _LEANS_ON_ARTICLE.search(bare) or _SPLIT_WORD.search(text) or _UNFINISHED.search(bare):
+        return None
+    if _RUN_IN_HEADING.search(bare):
         return None
     if setting.publisher:
         text = _without_we(text, setting.publisher)
@@ -199,7 +202,7 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
         r"\b(?:[A-Z][a-z]+ [A-Z][a-z]+|(?:that|of|evidence|show(?:s|ed)?) [A-Z][a-z]+|man|woman|boy|girl|president"
         r"|person|student"
         r"|officer|child|pope)\b",
-        before,
+        re.sub(r"^(?:On|In|By|Since) [A-Z][a-z]+(?=\.? \d)", "", before),
     ):
         return text
     named = mentions(previous, setting.people)
@@ -286,7 +289,7 @@ def with_full_names(text: str, known: str, setting: Setting) -> str:
         names = setting.people[mention.surname]
         new = mention.surname not in seen and mention.surname.lower() not in known.lower()
         seen.add(mention.surname)
-        article = re.search(r"\b(?:[Tt]he|[Aa]n?) $", text[: mention.start])
+        article = re.search(r"\b(?:[Tt]he|[Aa]n?|named) $", text[: mention.start])
         if new and mention.alone and len(names) == 1 and not article and balanced(text[: mention.start]):
             parts += [text[position : mention.start], names[0]]
             position = mention.end

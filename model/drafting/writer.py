@@ -131,7 +131,7 @@ class Writer:
         options = [
             (cost + _PER_FRAME_COST * frame.cost, wording, frame, text)
             for (frame, text), (cost, wording) in product(self._frames(reason, turn), leads)
-            if frame.words not in unlike
+            if frame.words not in unlike and not (text and text[:-1] in frame.text)
         ]
         for cost, wording, frame, text in sorted(options, key=lambda option: option[0]):
             layouts = self._layouts(wording, frame, text)

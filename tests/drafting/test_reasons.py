@@ -27,6 +27,7 @@ def cuts(sentence):
         ("While the photo is real, the crowd was added later.", "The crowd was added later."),
         ("The city owns the library, which opened in 1931.", "The city owns the library."),
         ("The library (built in 1931) was never for sale.", "The library was never for sale."),
+        ("On May 4, 2026, Brenwick posted a copy of the deed.", "Brenwick posted a copy of the deed."),
         ("Because no sale is on record, we rate this claim false.", "No sale is on record."),
     ],
 )
@@ -41,6 +42,7 @@ def test_a_sentence_is_cut_at_its_clauses(sentence, shorter):
         ("The bridge is safe to cross, as long as only cars use it.", "The bridge is safe to cross."),
         ("The library did not close because the mayor sold it.", "The library did not close."),
         ("The blog said the mayor left, and the library was sold.", "The library was sold."),
+        ("On May 4, 2026, Harlow had no buses on the road.", "Harlow had no buses on the road."),
         ("The clinic treats children, adults, and the elderly.", "The clinic treats children, adults."),
         ("The annual fare (not counting fees) has fallen.", "The annual fare has fallen."),
         ('The sign read "the pool is shut, but the gym is open all day."', 'The gym is open all day."'),
@@ -55,6 +57,8 @@ def test_no_cut_changes_the_meaning(sentence, distortion):
     "sentence",
     [
         "He never signed the deed.",
+        "On May 4, he signed the deed.",
+        "Out-of-date figures The city has owned the library since 1931.",
         "This shows that nothing was sold.",
         "Until then, the city owns the library.",
         "They never met the buyer.",
