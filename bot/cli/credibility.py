@@ -103,7 +103,8 @@ def evaluate_credibility(
     part: Annotated[
         list[str] | None,
         typer.Option(
-            help="snopes, politifact, swaps, wikipedia, stance or trend. Repeatable.", show_default="all"
+            help="snopes, politifact, swaps, articles, wikipedia, stance or trend. Repeatable.",
+            show_default="all",
         ),
     ] = None,
     model: Annotated[Path | None, typer.Option(help="In place of the shipped model.")] = None,
