@@ -26,6 +26,7 @@ from model.audit.myths import (
     reports,
     restated_myth,
 )
+from model.audit.nearness import too_near
 from model.audit.passages import ATTRIBUTES, Passage, Source, in_order, with_publisher
 from model.audit.statements import publisher_of
 from model.particulars import fold, is_negated, plain, share, stems, words
@@ -45,6 +46,8 @@ def back(fact: str, sentence: str, source: Source) -> Backing | Finding:
     if myth := restated_myth(fact, sentence, source):
         return myth
     result = _entailed(fact, sentence, source)
+    if isinstance(result, Backing) and not result.is_rating and (near := too_near(fact, sentence, source)):
+        return near
     parts = list(JOINTS.split(re.sub(r"^(?:While|Although|Though) ([^,]+), ", r"\1; ", fact)))
     if isinstance(result, Finding) and len(parts) > 1 and all(map(_stands_alone, parts)):
         # Each clause may rest on another part of the article.

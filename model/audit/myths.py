@@ -9,7 +9,7 @@ from model.audit.passages import ATTRIBUTES, Passage, Source, in_order
 from model.audit.statements import CLAIM
 from model.audit.verdicts import rating_line
 from model.particulars import NEGATION, fold, has_name, is_negated, proper_names, share, stems, words
-from model.records import Finding, Verdict
+from model.records import FactCheck, Finding, Verdict
 from model.stance import statement
 
 _REPORTS = re.compile(
@@ -24,6 +24,10 @@ _TRAVELS = re.compile(
     r"\b(?:beg[aiu]n|start|originat|c[ao]mes? from|stem|spread|circulat|push|shar|post(?:ed)|appear|trace"
     r"|date[sd]"
     r"|link|creat|viral|view|promot|around|publish|attribut|surfac|cite)"
+)
+_AGREES = re.compile(
+    r"(?:(?:This|That|It)(?: is|['’]s) )?(?:(?:about|broadly|roughly) )?(?:correct|right|true|accurate|yes)\b",
+    re.I,
 )
 _PRONOUN = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Tt]hey)\b")
 JOINTS = re.compile(r";\s+|:\s+|\s-+\s|,? (?:but|although|though|whereas) |, (?:and|while|yet|so) ")
@@ -46,16 +50,22 @@ def is_about_origin(fact: str) -> bool:
     return bool(about) and not JOINTS.search(fact)
 
 
+def is_upheld(article: FactCheck) -> bool:
+    """Whether the article finds its claim true, by its rating or by the opening of a prose conclusion."""
+    agrees = article.verdict is Verdict.UNRATED and _AGREES.match(article.rating)
+    return article.verdict.side == "true" or bool(agrees)
+
+
 def restated_myth(fact: str, sentence: str, source: Source) -> Finding | None:
     article = source.article
     claim = statement(article)
-    if article.verdict.side == "true" or (reports(fact) and not reports(claim)):
+    if is_upheld(article) or (reports(fact) and not reports(claim)):
         return None
     if share(stems(claim), stems(fact)) < 0.4 or is_negated(fact) != is_negated(claim):
         return None
     if _ABOUT_RUMOUR.search(fold(fact)) and not _ABOUT_RUMOUR.search(fold(claim)):
         return None
-    if article.verdict is Verdict.UNRATED or odds(fact, claim).entailed < BACKED:
+    if odds(fact, claim).entailed < BACKED:
         return None
     return myth_finding(fact, sentence, claim, source)
 
