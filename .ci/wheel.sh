@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the wheel, installs it in a new environment outside the checkout, and has it draft a reply.
+# Builds the wheel, installs it in a new environment outside the checkout, and has it draft a reply and
+# serve the demo. Then the demo again, installed from the checkout's git URL.
 set -euo pipefail
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -16,10 +17,29 @@ FACTREPLY_HOME=$scratch/home env/bin/factreply draft --json \
                 "text": "Cycling remains legal on every street in Port Sorrel except Quay Lane."}' >drafts.json
 env/bin/python - <<'PY'
 import json
-from importlib.resources import files
 
 first = json.load(open("drafts.json"))["drafts"][0]
 assert first["origin"] == "fcrg" and "https://example.org/bicycles" in first["text"], first
-assert (files("bot.demo") / "cases.toml").is_file() and (files("bot.web") / "templates").is_dir()
 print("The wheel drafts:", first["text"])
 PY
+
+serve_demo() {
+    env/bin/python - <<'PY'
+import subprocess
+
+import requests
+
+with subprocess.Popen(["env/bin/factreply", "demo"], stdout=subprocess.PIPE, text=True) as demo:
+    try:
+        link = next(line.strip() for line in demo.stdout if line.startswith("http"))
+        page = requests.Session().get(link, timeout=60)
+    finally:
+        demo.terminate()
+assert page.ok and "Port Sorrel" in page.text, page.status_code
+print("The installed demo serves its queue.")
+PY
+}
+
+serve_demo
+env/bin/pip install --quiet --no-deps --force-reinstall "git+file://$checkout"
+serve_demo

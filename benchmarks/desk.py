@@ -144,8 +144,8 @@ def rows(
     )
 
     page = create_app(desk).test_client()
-    home = page.get(one_time_link(desk, add_member(desk, "ada"), "signin"), follow_redirects=True)
-    token = re.search(r'name="csrf_token" value="([^"]+)"', home.text)
+    page.get(one_time_link(desk, add_member(desk, "ada"), "signin").removeprefix(desk.settings.web.url))
+    token = re.search(r'name="csrf_token" value="([^"]+)"', page.get("/new").text)
     assert token
 
     def paste(item: Item) -> None:
