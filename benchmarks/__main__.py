@@ -14,6 +14,7 @@ for name, *arguments in (
     ("fcrg", data / "sigir19"),
     ("intake",),
     ("matching",),
+    ("scale",),
     ("web",),
     ("memory", data),
 ):

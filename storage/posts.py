@@ -10,16 +10,24 @@ from sqlalchemy import JSON, Boolean, Column, Connection, Integer, Table, Unique
 from storage.records import Post, StoredPost
 from storage.schema import Time, metadata, record, text_column
 
+
+def post_columns() -> list[Column[Any]]:
+    """A column for each field of `Post`."""
+    return [
+        *(text_column(field.name) for field in fields(Post) if field.type is str),
+        *(Column(field.name, Boolean, nullable=False) for field in fields(Post) if field.type is bool),
+        Column("created_at", Time),
+        Column("edited_at", Time),
+        Column("links", JSON, nullable=False),
+        Column("reach", Integer, nullable=False),
+    ]
+
+
 posts = Table(
     "posts",
     metadata,
     Column("id", Integer, primary_key=True),
-    *(text_column(field.name) for field in fields(Post) if field.type is str),
-    *(Column(field.name, Boolean, nullable=False) for field in fields(Post) if field.type is bool),
-    Column("created_at", Time),
-    Column("edited_at", Time),
-    Column("links", JSON, nullable=False),
-    Column("reach", Integer, nullable=False),
+    *post_columns(),
     Column("version", Integer, nullable=False, default=1),
     Column("fetched_at", Time, nullable=False),
     Column("gone_at", Time),

@@ -8,8 +8,6 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import (
-    JSON,
-    Boolean,
     Column,
     Connection,
     Date,
@@ -25,6 +23,7 @@ from sqlalchemy import (
     select,
 )
 
+from storage.posts import post_columns
 from storage.records import Post
 from storage.schema import Time, Words, metadata, record, text_column, upsert
 
@@ -45,12 +44,7 @@ stream_posts = Table(
     "stream_posts",
     metadata,
     Column("id", Integer, primary_key=True),
-    *(text_column(field.name) for field in fields(Post) if field.type is str),
-    *(Column(field.name, Boolean, nullable=False) for field in fields(Post) if field.type is bool),
-    Column("created_at", Time),
-    Column("edited_at", Time),
-    Column("links", JSON, nullable=False),
-    Column("reach", Integer, nullable=False),
+    *post_columns(),
     Column("seen_at", Time, nullable=False, index=True),
     # Set while the post's parent is still to be fetched, or its case to be opened.
     Column("due_at", Time, index=True),
