@@ -36,7 +36,7 @@ class Sentence:
     text: str
     role: Role
     quoted: bool = False
-    """Mostly someone's words: inside quotation marks, or in a block that a colon introduces."""
+    """Mostly someone's words: inside quotation marks, in a block that a colon introduces, or in a private voice."""
     ruling: bool = False
     """In the article's closing section, under a heading such as "Our ruling"."""
 
@@ -145,6 +145,15 @@ _OWN_VOICE = _any(
     r"|articles?)\b",
     r"\b(?:claim\w*|rumou?rs?|videos?|photos?|images?|quotes?|memes?|evidence|website|search\w*|readers?)\b",
 )
+_CHECKER = _any(
+    r"^However\b|\b(?:snopes|politifact|full fact|no evidence|our (?:ruling|rating))\b",
+    r"\bwe (?:\w+ )?(?:found|could(?:n['’]t| not)? find|rated?|checked|searched|asked|contacted)\b",
+)
+_PRIVATE_VOICE = re.compile(
+    r"(?<![A-Z][a-z]{2} )\bI(?:['’](?:m|ve|ll|d)\b| (?=[a-z]))|\b(?:[Mm]y|me) [a-z]|(?<!Yahoo)!(?! [a-z])"
+    r"|\[(?:…|\.\.\.)\]"
+)
+"""What a fact-checker doesn't write outside quotation marks: "I", an exclamation, the mark of a cut."""
 _SPEAKER_LABEL = re.compile(
     r"(?!What|Bottom|Context|Verdict|Fact|Conclusion|Note)[A-Z][\w.]+(?: [A-Z][\w.]+)?: "
 )
@@ -209,15 +218,18 @@ def read(article: FactCheck) -> Reading:
         elif _SIGNATURE.match(following) and not _OWN_VOICE.match(paragraph):
             roles = [Role.FURNITURE] * len(parts)
         # A quotation goes on being the myth in the sentences and the block that follow its report.
-        tainted = Role.MYTH in roles
+        tainted, private = Role.MYTH in roles, _is_private(paragraph)
         for text, share, role in zip(parts, shares, roles, strict=True):
             if role is Role.FINDING and ((share > 0.6 and tainted) or introducer is Role.MYTH):
                 role = Role.MYTH
             mostly = share > 0.6 and (text[0] in '"“' or len(text) * (1 - share) < 35)
-            quoted = mostly or introducer is not None or bool(_SPEAKER_LABEL.match(paragraph))
+            quoted = mostly or private or introducer is not None or bool(_SPEAKER_LABEL.match(paragraph))
             result.append(Sentence(len(result), number, text, role, quoted, number in ruling))
         if paragraph.endswith(":"):
-            introducer, opened = _introduces(parts[-1], disputed=disputed), number
+            introducer, opened = _introduces(parts, disputed=disputed), number
+        elif number == opened + 1 and set(roles) == {Role.FURNITURE} and _is_label(paragraph):
+            # The quoted text's own headline or dateline: its body is still to come.
+            opened = number
         if introducer and not _continues(following, introducer, distance=number - opened):
             introducer = None
     return Reading(claim, tuple(_with_echoes(result) if article.verdict is Verdict.FALSE else result))
@@ -233,19 +245,45 @@ def _with_echoes(found: list[Sentence]) -> Iterator[Sentence]:
         yield replace(sentence, role=Role.MYTH) if echoes and not doubts else sentence
 
 
-def _introduces(sentence: str, *, disputed: bool) -> Role | None:
-    """Whose words follow a sentence that ends in a colon: the myth's, a source's, or the article's own."""
-    spreads = SPREADS.search(sentence) or re.search(r"\b(?:article|posts?|story|caption|text)\b", sentence)
+def _own_words(text: str) -> str:
+    return re.sub(r"[“\"][^“”\"]*(?:[”\"]|$)", " ", text)
+
+
+def _is_private(paragraph: str) -> bool:
+    """True for a quotation that has lost its marks and is known only by its voice."""
+    own = _own_words(paragraph)
+    reports = own != paragraph and SAYS.search(own)
+    return bool(_PRIVATE_VOICE.search(own)) and not (reports or _CHECKER.search(own))
+
+
+def _is_label(paragraph: str) -> bool:
+    return not (
+        _FURNITURE.search(paragraph)
+        or _RULING.fullmatch(paragraph)
+        or URL.search(paragraph)
+        or paragraph[0] == "("
+    )
+
+
+def _introduces(parts: list[str], *, disputed: bool) -> Role | None:
+    """Whose words follow a paragraph that ends in a colon: the myth's, a source's, or the article's own."""
+    sentence = parts[-1]
+    # In "it read:", the sentence before says what "it" is.
+    subject = " ".join(parts[-2:]) if re.search(r"\b[Ii]t (?:read|sa[iy]|state|went)", sentence) else sentence
+    spreads = SPREADS.search(subject) or re.search(r"\b(?:article|posts?|story|caption|text)\b", subject)
     if spreads and disputed and not re.search(r"satir|disclaimer", sentence):
         return Role.MYTH
-    return Role.FINDING if spreads or SAYS.search(sentence) or "follow" in sentence else None
+    excerpt = re.search(r"follow|\bbelow\b|emphasis|excerpt|transcript|in part\b", sentence)
+    return Role.FINDING if spreads or excerpt or SAYS.search(sentence) else None
 
 
 def _continues(paragraph: str, block: Role, *, distance: int) -> bool:
     """A quoted block has no closing mark: it goes on until the article is heard again."""
     if distance > 7 or _RULING.fullmatch(paragraph) or re.search(r"^However|Snopes|PolitiFact", paragraph):
         return False
-    if not distance:
+    own = _own_words(paragraph)
+    personal = block is Role.MYTH and (_PRIVATE_VOICE.search(own) or re.search(r"\b[Yy]our?\b", own))
+    if not distance or (personal and not _CHECKER.search(own)):
         return True
     cites = block is Role.FINDING and re.search(r"\bsaid\b|ccording to|\d{4}", paragraph)
     return not (cites or _OWN_VOICE.search(paragraph) or REFUTATION.search(paragraph))
@@ -305,7 +343,7 @@ def _role(text: str, quoted_share: float, disputed_claim: str, *, stated: bool, 
         return Role.FURNITURE
     if not disputed_claim:
         return Role.FINDING
-    own_words = re.sub(r"[“\"][^“”\"]*(?:[”\"]|$)", " ", text) if quoted_share < 0.95 else ""
+    own_words = _own_words(text) if quoted_share < 0.95 else ""
     negates = bool(NEGATION.search(own_words)) and not (stated and NEGATION.search(disputed_claim))
     if negates or REFUTATION.search(own_words):
         return Role.FINDING

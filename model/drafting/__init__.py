@@ -14,12 +14,16 @@ from model.fcrg.wording import wordings
 from model.reading import NEGATION, REFUTATION, Sentence, content_words
 from model.records import Draft, FactCheck, Stance, Voice
 from model.stance import post_stance
-from model.text import is_english, prose
+from model.text import is_english, prose, sentences
 
 Fits = Callable[[str], bool]
 _NO_VOICE = Voice()
 _WORDINGS = 6
 _YES_OR_NO = re.compile(r"(?:Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Could|Will|Would) [^.!?]+\?+")
+_NO_QUALIFIER = content_words(
+    "wow omg really actually truly literally indeed breaking whole entire look watch see learned know folks"
+)
+"""Words that a post adds for emphasis, which leave the claim as it is."""
 
 
 def write_drafts(
@@ -96,11 +100,18 @@ def _in_english(post: str, article: FactCheck) -> bool:
 def _writer(post: str, article: FactCheck, fits: Fits, asked: bool, voice: Voice) -> Writer:
     asks = asked or _YES_OR_NO.fullmatch(prose(post))
     stance = Stance.ASKS if asks else post_stance(post, article)
-    # Naming the claim suits every post, so it is left out only for one that has the claim's words and no doubt.
-    wanted = content_words(setting(article).claim)
-    doubts = any(
-        cue.search(post) and not cue.search(setting(article).claim) for cue in (NEGATION, REFUTATION)
-    )
-    if stance is Stance.ASSERTS and (doubts or len(wanted & content_words(post)) < 0.45 * len(wanted)):
+    # Naming the claim suits every post, so it is left out only for one that makes that very claim.
+    if stance is Stance.ASSERTS and not _same_claim(post, setting(article).claim):
         stance = Stance.UNCLEAR
     return Writer(post, article, stance, fits, voice)
+
+
+def _same_claim(post: str, claim: str) -> bool:
+    """True when the post has the claim's words and no doubt, and the sentences that hold them add no qualifier."""
+    if any(cue.search(post) and not cue.search(claim) for cue in (NEGATION, REFUTATION)):
+        return False
+    wanted = content_words(claim)
+    parts = [content_words(part) for part in sentences(prose(post))]
+    most = max((len(part & wanted) for part in parts), default=0)
+    said = {word for part in parts if 2 * len(part & wanted) > most for word in part}
+    return bool(said) and len(said & wanted) >= 0.45 * len(wanted) and said <= wanted | _NO_QUALIFIER

@@ -53,6 +53,17 @@ _RUDE = re.compile(
     r"\b(?:ridiculous|absurd|ludicrous|idiot\w*|stupid\w*|nonsense|laughable|liar|silly)\b|\w\*\*|\w---",
     re.IGNORECASE,
 )
+_NICKNAMES = re.compile(
+    r"\b(?:call|dubb?|nicknam|brand|label|mock|derid|describ|referr?)(?:e?s|ed|ing)? (?:to )?"
+    r"(?:him|her|them|(?:[A-Z][\w.-]+ ?){1,3}) ?(?:as )?(?:an? |the )?[\"“'‘]"
+)
+"""Someone's name for a person. No word list knows every insult, so none is passed on."""
+_RETELLS = re.compile(
+    r"\b(?:posts?|memes?|blog(?:s|gers?)?|users?|commenters?|(?:Facebook|Instagram|TikTok|X) (?:page|account))\b"
+    r"(?: [\w,]+){0,4} (?:sa(?:ys?|id)|wrote|posted that|claim(?:s|ed)|alleg(?:es|ed)|asserted|reads?|stated)\b"
+    r"|\b[Aa]ccording to (?:\w+ ){0,3}(?:posts|memes?|blog(?:s|gers?)?|users|rumou?rs?)\b"
+)
+_AFFIRMS = 0.5
 
 
 @dataclass(frozen=True)
@@ -90,7 +101,7 @@ def for_post(post: str, article: FactCheck) -> list[Reason]:
     found = []
     for item in ranked(article):
         candidate = item.candidate
-        if not _RUDE.search(candidate.text) and not is_insulting(candidate.text):
+        if not _insults(candidate.text) and not _retells(candidate, article):
             shared = len(details & content_words(candidate.text))
             score = item.score + _POST_WEIGHT * shared / (shared + 2)
             # A conclusion that the publisher wrote as its rating comes before anything picked from the text.
@@ -99,6 +110,28 @@ def for_post(post: str, article: FactCheck) -> list[Reason]:
                 score += 3 + 3 * len(candidate.sources) - 2 * len(candidate.cuts) - 1.5 * first
             found.append(Reason(item, score))
     return sorted(found, key=lambda reason: -reason.score)
+
+
+def _insults(text: str) -> bool:
+    """Unlike a post, a reason may not even quote an insult: the desk would be spreading it."""
+    quotes = re.findall(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)", text)
+    rude = _RUDE.search(text) or _NICKNAMES.search(text)
+    return bool(rude) or any(map(is_insulting, [text, *map("".join, quotes)]))
+
+
+def _retells(candidate: Candidate, article: FactCheck) -> bool:
+    """True for what the rumor's spreaders say, unanswered. A "not" within their words is no answer."""
+    if article.verdict.side == "true" or candidate.sources[0].index == CONCLUSION:
+        return False
+    return any(map(_unanswered, [candidate.text, *(source.text for source in candidate.sources)]))
+
+
+def _unanswered(text: str) -> bool:
+    found = _RETELLS.search(text)
+    if not found or NEGATION.search(text[: found.end()]):
+        return False
+    own_words = re.sub(r"[\"“][^\"“”]*[\"”]", "", text)
+    return not (REFUTATION.search(own_words) or _CONCEDES.search(own_words))
 
 
 def vetted(article: FactCheck, reasons: Sequence[Reason]) -> list[Reason]:
@@ -112,7 +145,7 @@ def vetted(article: FactCheck, reasons: Sequence[Reason]) -> list[Reason]:
     kept = [
         replace(reason, score=reason.score - reason.item.score + judgement.score + _leaning(reason, article))
         for reason, judgement in judged
-        if not _opposes(reason.candidate.text, judgement, article)
+        if not _opposes(reason.candidate, judgement, article)
     ]
     return sorted((reason for reason in kept if reason.score > FLOOR), key=lambda reason: -reason.score)
 
@@ -138,12 +171,17 @@ def _leaning(reason: Reason, article: FactCheck) -> float:
     return 0.7 * bool(both_sides) + 0.5 * bool(settles) + unknown - faults
 
 
-def _opposes(text: str, judgement: Judgement, article: FactCheck) -> bool:
+def _opposes(candidate: Candidate, judgement: Judgement, article: FactCheck) -> bool:
     """True when the reason, read alone, would affirm a false claim or deny a true one."""
-    if article.verdict is Verdict.UNRATED:
-        return False
+    text = candidate.text
     forms = [naming.form for naming in namings(article) if naming.form is not Form.HEADLINE]
     stated = bool(forms) and forms[0] is not Form.THING
+    # Only the publisher's own conclusion may bear out a claim that it didn't rate true.
+    concludes = candidate.sources[0].index == CONCLUSION and article.verdict.side != "false"
+    if article.verdict.side != "true" and stated and judgement.affirms > _AFFIRMS and not concludes:
+        return True
+    if article.verdict is Verdict.UNRATED:
+        return False
     refutes = bool(REFUTATION.search(text))
     doubts = refutes or bool(NEGATION.search(text))
     if article.verdict.side == "true":

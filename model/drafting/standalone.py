@@ -215,13 +215,17 @@ def _with_person(text: str, previous: str, setting: Setting) -> str | None:
     ):
         return None
     surname = named[0].surname
-    others = re.search(r"\b(?:man|woman|wife|husband|son|daughter|father|mother|spokes\w+)\b", previous)
+    others = re.search(
+        r"\b(?:man|woman|wife|husband|son|daughter|father|mother|spokes\w+|user|someone|person|namesake"
+        r"|impersonator|impostor|lookalike|(?:the|same) name)\b",
+        previous,
+    )
     # Someone whom the claim doesn't name must be the only person in sight.
     rivals = surname not in setting.topic and any(
         surname not in name
         for name in re.findall(r"(?<=. )[A-Z][a-z]+ [A-Z][a-z]+", previous[named[0].end :])
     )
-    if others or rivals or surname in text or len(setting.people[surname]) > 1:
+    if others or rivals or surname.lower() in text.lower() or len(setting.people[surname]) > 1:
         return None
     return before + surname + "'s" * (pronoun[0].lower() == "his") + text[pronoun.end() :]
 
