@@ -3,6 +3,7 @@
 import html
 import re
 from functools import lru_cache
+from math import isclose
 
 from model.particulars import (
     FUNCTION_WORDS,
@@ -62,7 +63,8 @@ _TAKES_BACK = re.compile(
     r"(?:is|are|was|were|did|does|do|has|have|will) not\W*(?:$|[.!,;-]|true|happen|real)|nope\b|no\W*(?:$|[.!])"
     r"|wrong\W*$"
     r"|(?:(?:it|that|this) )?never happened|(?:it|that|this) (?:is|was) (?:\w+ ){0,2}(?:scam|hoax|fake|lie|myth|rubbish"
-    r"|nonsense|false|untrue|bs|satire|joke)|(?:total|complete|utter|pure) (?:rubbish|nonsense|fiction|bs)"
+    r"|nonsense|false|untrue|bs|satire|joke|ai\b|deepfake|staged|skit|parody|edited|doctored|photoshop"
+    r"|made[- ]up|debunked|fabricated|invented)|(?:total|complete|utter|pure) (?:rubbish|nonsense|fiction|bs)"
     r"|do not (?:fall for|believe|share) (?:it|this|that))"
 )
 _OPENS_QUESTION = re.compile(
@@ -154,7 +156,7 @@ def _stance(post: str, claim: str) -> Stance:
         return Stance.ASSERTS
     if doubts and not debunks and not flipped:
         return Stance.UNCLEAR
-    scores = entail([(squeeze(post), claim)], max_tokens=160)[0]
+    scores = _scores(post, claim)
     if scores[CONTRADICTION] > 0.8 and (
         debunks or (flipped and (is_negated(nearest) or len(sentences(claim)) == 1))
     ):
@@ -163,8 +165,24 @@ def _stance(post: str, claim: str) -> Stance:
 
 
 @lru_cache(maxsize=1024)
+def _scores(post: str, claim: str) -> list[float]:
+    return [float(score) for score in entail([(squeeze(post), claim)], max_tokens=160)[0]]
+
+
+def raises_claim(post: str, article: FactCheck) -> bool:
+    """Whether the post asserts or asks about this very claim, so that a verdict alone answers it."""
+    text, claim = _own_words(post), statement(article)
+    shortened = stems(text) <= stems(claim) and share(stems(claim), stems(text)) >= 0.5
+    if shortened and is_negated(text) == is_negated(claim):
+        return True
+    if not claim or _stance(text, claim) not in (Stance.ASSERTS, Stance.ASKS):
+        return False
+    return stems(claim) <= stems(text) or _scores(text, claim)[ENTAILMENT] > 0.6
+
+
+@lru_cache(maxsize=1024)
 def mismatch(post: str, article: FactCheck) -> str:
-    """A line saying that the post is about another person, year or event; empty when it fits."""
+    """A line saying that the post is about another person, year, figure or event; empty when it fits."""
     post, reading = _own_words(post), read(article)
     claim = statement(article) or reading.claim
     topic = f"{article.claim} {article.title} {claim}"
@@ -179,12 +197,44 @@ def mismatch(post: str, article: FactCheck) -> str:
         _other_year(nearest, claim, known, article)
         or _other_name(post, nearest, claim, topic, known)
         or ("" if article.claim else _other_name(post, nearest, tidy(article.title), topic, known))
+        or _other_figure(post, nearest, claim, known)
         or (
             ""
             if _same_subject(post, claim, known, reading)
             else "The post doesn't seem to be about this claim."
         )
+        or _other_event(post, nearest, statement(article))
     )
+
+
+def _other_figure(post: str, sentence: str, claim: str, known: str) -> str:
+    """Finds a post that has none of the claim's figures, and another of the same kind."""
+
+    def figures(text: str) -> list[tuple[float, str]]:
+        return [
+            (each.value, each.unit) for each in quantities(text) if each.unit != "year" and each.value > 1
+        ]
+
+    claimed = figures(claim)
+    if any(isclose(own, theirs, rel_tol=0.1) for own, _ in figures(post) for theirs, _ in claimed):
+        return ""
+    for own, unit in figures(sentence):
+        for theirs in (value for value, kind in claimed if kind == unit):
+            if (own, unit) not in figures(known) or share(stems(claim), stems(sentence)) >= 0.5:
+                return f"The post's figure is {own:,.15g}, and the claim's {theirs:,.15g}."
+    return ""
+
+
+def _other_event(post: str, sentence: str, claim: str) -> str:
+    """Finds a post that puts its own words in the place of the claim's, and can't be true along with it."""
+    swapped = stems(claim) - stems(post) and stems(sentence) - stems(claim)
+    if not swapped or _stance(post, claim) not in (Stance.ASSERTS, Stance.UNCLEAR):
+        return ""
+    if _scores(post, claim)[CONTRADICTION] > 0.8:
+        return (
+            "The post says something other than the claim. It may be about another event, or deny this one."
+        )
+    return ""
 
 
 def _years(text: str) -> set[int]:

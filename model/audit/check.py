@@ -17,7 +17,7 @@ from model.drafting.frames import frame_in
 from model.errors import ModelError
 from model.particulars import is_negated, share, stems
 from model.records import Assessment, Backing, Check, FactCheck, Finding, Stance, Status, Verdict, Voice
-from model.stance import mismatch, post_stance, statement
+from model.stance import mismatch, post_stance, raises_claim, statement
 from model.text import HANDLE, URL, is_english, sentences
 
 log = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ class _Audit:
     backing: list[Backing] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
     verdicts: list[Stated] = field(default_factory=list)
+    names_claim: bool = False
 
 
 def check_drafts(
@@ -55,7 +56,7 @@ def check_drafts(
         audit = _Audit()
         try:
             _audit(audit, _without_voice(draft, voice), article)
-            audit.findings += _fit(draft, post, article, asked) if post and post.strip() else []
+            audit.findings += _fit(audit, draft, post, article, asked) if post and post.strip() else []
         except Exception as error:  # Whatever stops the check, the approver must see that it didn't run.
             if not isinstance(error, ModelError):
                 log.exception("The check on a draft failed.")
@@ -88,6 +89,7 @@ def _audit(audit: _Audit, draft: str, article: FactCheck) -> None:
     source = as_source(article)
     text = HANDLE.sub("", URL.sub("\n", draft))
     if frame := frame_in(draft, article):
+        audit.names_claim = share(stems(statement(article) or article.title), stems(frame.text)) >= 0.5
         text = re.sub(rf"{re.escape(frame.text)}[.:]?", "\n", text, count=1)
         audit.backing.append(Backing(sentence=frame.text, passage=rating_line(article), is_rating=True))
         if article.verdict is not Verdict.UNRATED:
@@ -117,6 +119,7 @@ def _sentences(text: str) -> list[str]:
 def _sentence(audit: _Audit, sentence: str, source: Source) -> None:
     article = source.article
     said = parse(sentence, article)
+    audit.names_claim |= bool(said.rated)
     if said.rated and not is_rated_claim(said.rated, source):
         # The sentence may be the article's own word on some other claim.
         result = back(sentence, sentence, source)
@@ -181,12 +184,19 @@ def _balance(audit: _Audit, draft: str, article: FactCheck) -> Iterator[Finding]
     two_sides = _TWO_SIDES.search(draft) or len({is_negated(fact) for fact in audit.facts}) == 2
     # A mixed rating tells the reader that there is another side, but not beside the claim's own half alone.
     lopsided = not audit.verdicts or (all(map(echoes, audit.facts)) and not relays)
-    if article.verdict is Verdict.MIXED and lopsided and not two_sides:
+    if article.verdict is Verdict.UNRATED and _TWO_SIDES.search(article.rating):
+        # A prose conclusion with a "but" is mixed too, and what comes before the "but" is its concession.
+        granted, rest = (stems(part) for part in _TWO_SIDES.split(article.rating, maxsplit=1))
+        said = stems(" ".join(audit.facts))
+        lopsided = not audit.verdicts and share(said, granted) >= 0.5 and not said & (rest - granted)
+    elif article.verdict is not Verdict.MIXED:
+        return
+    if lopsided and not two_sides:
         message = "The verdict is mixed, and the draft gives only one side. Say what is true and what isn't."
         yield Finding(kind="one-sided", status="review", message=message)
 
 
-def _fit(draft: str, post: str, article: FactCheck, asked: bool) -> Iterator[Finding]:
+def _fit(audit: _Audit, draft: str, post: str, article: FactCheck, asked: bool) -> Iterator[Finding]:
     def review(message: str) -> Finding:
         return Finding(kind="post", status="review", message=message, passage=article.claim or article.title)
 
@@ -205,6 +215,8 @@ def _fit(draft: str, post: str, article: FactCheck, asked: bool) -> Iterator[Fin
         and "?" not in URL.sub("", post)
     ):
         yield review("The draft thanks someone for asking, and the post asks nothing.")
+    elif audit.verdicts and not (audit.facts or audit.names_claim or raises_claim(post, article)):
+        yield review("The draft gives only a verdict, and the post may not make this claim. Name the claim.")
 
 
 def _against_evidence(assessment: Assessment, article: FactCheck) -> Iterator[Finding]:

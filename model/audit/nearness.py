@@ -16,16 +16,22 @@ from model.stance import statement
 
 _CONTRASTS = re.compile(r"\b(?:but|although|though|while|whereas|only|rather than|instead)\b", re.I)
 _CITES = re.compile(r"\b(?:claim\w*|citing|cite[sd]|argue[sd]?|believe[sd]?|doubts?|thinks?)\b")
+_INTENDS = re.compile(
+    r"\b(?:would like|want(?:s|ed)?|ask(?:s|ed)|plan(?:s|ned)?|propos\w+|hop(?:es?|ed)|offer(?:s|ed)|sought"
+    r"|promis\w+|pledg\w+|threaten\w+|tried|intend\w+|request\w+) (?:to|for)\b"
+)
+_UNREAL = re.compile(r"\b(?:to|would|will|could|may|might|ask\w*|request\w*|promis\w+|propos\w+|plan\w*)\b")
 
 
 def too_near(fact: str, sentence: str, source: Source) -> Finding | None:
     """A finding on a bare statement that is nearly the claim, someone's opinion or what the article denies."""
-    if _is_framed(fact):
+    if _is_framed(fact) and not _speaks_in_myth(fact, source):
         return None
     for test, kind, message in (
         (_near_claim, "myth", "This is close to the claim itself. Make sure that it doesn't repeat it."),
         (_near_hearsay, "myth", "The article has these words only as someone's claim or opinion."),
         (_near_denial, "negation", "The article has nearly these words with a negation."),
+        (_near_intention, "qualifier", "The article has this only as something asked for or planned."),
     ):
         if passage := test(fact, source):
             return Finding(kind=kind, status="review", message=message, sentence=sentence, passage=passage)
@@ -36,6 +42,17 @@ def _is_framed(fact: str) -> bool:
     """Whether a statement attributes or refutes what it says."""
     cued = any(pattern.search(fact) for pattern in (ATTRIBUTES, _CITES, REFUTATION))
     return cued or reports(fact) or is_about_origin(fact) or bool(repeated(fact))
+
+
+def _speaks_in_myth(fact: str, source: Source) -> bool:
+    """Whether a statement has the subject of a false claim say something, which may itself be the myth."""
+    cue, claim = ATTRIBUTES.search(fact), statement(source.article)
+    if not cue or source.article.verdict.side != "false" or not ATTRIBUTES.search(claim):
+        return False
+    if is_negated(fact) or REFUTATION.search(fact) or _CITES.search(fact):
+        return False
+    speaker = stems(fact[: cue.start()])
+    return bool(speaker) and speaker <= stems(claim)
 
 
 def _near_claim(fact: str, source: Source) -> str:
@@ -66,6 +83,19 @@ def _near_hearsay(fact: str, source: Source) -> str:
             if overlap >= 0.7 and overlap > max(own, default=0.0) + 0.15:
                 return passage.text
     return ""
+
+
+def _near_intention(fact: str, source: Source) -> str:
+    """A passage in which the fact is only wished for, where none has it as done."""
+    said = stems(fact)
+    if is_negated(fact) or len(said) < 3 or _UNREAL.search(" ".join(fact.split()[:5])):
+        return ""
+    closest = source.closest(fact, with_myth=False)[:4]
+    best = max(closest, key=lambda passage: share(said, stems(passage.text)), default=None)
+    if not best or _INTENDS.search(fact) or not (cue := _INTENDS.search(best.text)):
+        return ""
+    wished, done = stems(best.text[cue.end() :]), stems(best.text[: cue.start()])
+    return best.text if share(said, wished - done) >= 0.5 else ""
 
 
 def _near_denial(fact: str, source: Source) -> str:

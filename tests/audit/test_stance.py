@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from model.audit import check_drafts
 from model.records import Stance
 from model.stance import mismatch, post_stance, statement
 from tests.audit.articles import FERRY, LIBRARY
@@ -94,3 +95,21 @@ def test_a_post_that_relays_doubts_or_denies_the_claim_never_asserts_it(form):
 @pytest.mark.parametrize("form", DENIALS)
 def test_a_denial_counts_wherever_it_stands(form):
     assert post_stance(form.format(SALE), FERRY) is Stance.DENIES
+
+
+def test_a_post_with_another_figure_is_named_as_such():
+    article = replace(FERRY, claim="Dana Whitlock sold the Port Alden ferry for $40 million.")
+    assert "figure" in mismatch("Dana Whitlock sold the Port Alden ferry for $900 million", article)
+    assert mismatch("Dana Whitlock sold the Port Alden ferry for $40m", article) == ""
+
+
+@pytest.mark.parametrize(
+    ("post", "status"),
+    [
+        (FERRY.claim, "supported"),
+        ("Mayor Dana Whitlock sold the Port Alden lighthouse to a casino company", "review"),
+        (f"My aunt thinks {SALE}. It's an AI video.", "review"),
+    ],
+)
+def test_a_bare_verdict_needs_a_post_that_makes_this_very_claim(post, status):
+    assert check_drafts([f"That's false. {FERRY.url}"], FERRY, post=post)[0].status == status
