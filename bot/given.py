@@ -6,9 +6,9 @@ from typing import Any
 from bot.articles import peek
 from bot.desk import Desk
 from bot.errors import UserError
-from bot.limits import ARTICLE_CHARACTERS, CLAIM_CHARACTERS, checked
+from bot.limits import CLAIM_CHARACTERS, checked
 from bot.sources.dates import parse_date
-from bot.sources.page import Page, Rated, line, plain
+from bot.sources.page import LONGEST_TEXT, Page, Rated, line, plain
 from bot.sources.pages import split_ref
 from bot.sources.stated import stated_claims
 from bot.sources.urls import publisher_of
@@ -26,19 +26,21 @@ def article_given(desk: Desk, given: object, post: str) -> FactCheck:
             given = json.loads(given, parse_constant=lambda _: None)  # NaN stands for an empty cell.
         except (ValueError, RecursionError):
             raise UserError("The article starts like a JSON object but isn't one.") from None
-    number = None
+    claims, number = _claims(desk, given)
+    return claims[pick_claim([claim.claim for claim in claims], number, post)]
+
+
+def _claims(desk: Desk, given: object) -> tuple[list[FactCheck], int | None]:
+    """The article's claims, and the number of the one that a reference picks."""
     if isinstance(given, dict):
         fields = _fields(given)
-        if not (fields["claim"] or fields["title"] or fields["text"]):
-            if not fields["url"]:
-                raise UserError("The article needs a url, a title, a claim or a text.")
-            given = fields["url"]
-        else:
-            claims = _page(fields).fact_checks(desk.settings.articles.ratings)
-    if not isinstance(given, dict):
-        ref = checked(given, "article", CLAIM_CHARACTERS)
-        claims, number = peek(desk, ref, allow_files=True), split_ref(ref)[1]
-    return claims[pick_claim([claim.claim for claim in claims], number, post)]
+        if fields["claim"] or fields["title"] or fields["text"]:
+            return _page(fields).fact_checks(desk.settings.articles.ratings), None
+        if not fields["url"]:
+            raise UserError("The article needs a url, a title, a claim or a text.")
+        given = fields["url"]
+    ref = checked(given, "article", CLAIM_CHARACTERS)
+    return peek(desk, ref, allow_files=True), split_ref(ref)[1]
 
 
 def _fields(given: dict[Any, Any]) -> dict[str, str]:
@@ -47,7 +49,7 @@ def _fields(given: dict[Any, Any]) -> dict[str, str]:
     for name in _FIELDS:
         value = values.get(name)
         text = "" if value is None else str(value) if isinstance(value, int | float) else value
-        limit = ARTICLE_CHARACTERS if name == "text" else CLAIM_CHARACTERS
+        limit = LONGEST_TEXT if name == "text" else CLAIM_CHARACTERS
         fields[name] = (
             "" if isinstance(text, str) and not text.strip() else checked(text, f"article's {name}", limit)
         )

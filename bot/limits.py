@@ -7,7 +7,6 @@ from bot.errors import UserError
 POST_CHARACTERS = 30_000
 DRAFT_CHARACTERS = 5_000
 CLAIM_CHARACTERS = 5_000
-ARTICLE_CHARACTERS = 500_000
 
 
 def checked(text: object, what: str, limit: int) -> str:
